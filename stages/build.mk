@@ -1,0 +1,46 @@
+# Builds the library, one program for each tools/*.c, and one for each tests/unit/*.c.
+
+BUILD := build
+VERSION := 0.1.0
+CC := gcc
+CFLAGS := -O2 -g
+WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+PREPROCESS := -D_GNU_SOURCE -DCROW_VERSION='"$(VERSION)"' -Itools/lib
+COMPILE = $(CC) -std=c11 $(PREPROCESS) $(WARNINGS) $(CFLAGS) -MMD -MP
+
+# A program loads only the libraries that it calls. Back ends are found beside it, and call back.
+LIBRARIES := -lcjson -lgsl -lgslcblas -lxxhash -lcsv -larchive -lz -ldl -lm
+LINK = $(CC) $(CFLAGS) -rdynamic -Wl,--as-needed -Wl,-rpath,'$$ORIGIN/../lib/crow-nas'
+
+# Quiet, aligned lines; V=1 shows the commands.
+say = $(if $(V),,@printf '  %-5s %s\n' '$1' '$@';)
+
+LIBRARY_SOURCES := $(wildcard tools/lib/*/*.c)
+LIBRARY := $(BUILD)/libcrow.a
+TOOLS := $(patsubst tools/%.c,$(BUILD)/bin/%,$(wildcard tools/*.c))
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*.c))
+
+.PHONY: tools test-unit
+.SECONDARY:
+
+tools: $(TOOLS)
+
+test-unit: $(UNIT_TESTS)
+	@set -e; for test in $(UNIT_TESTS); do $$test; done
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(call say,CC) $(COMPILE) -c $< -o $@
+
+$(LIBRARY): $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o)
+	$(call say,AR) rm -f $@ && ar qcs $@ $^
+
+$(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(LIBRARY)
+	@mkdir -p $(@D)
+	$(call say,LINK) $(LINK) $^ $(LIBRARIES) -o $@
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(LIBRARY)
+	@mkdir -p $(@D)
+	$(call say,LINK) $(LINK) $^ -lcmocka $(LIBRARIES) -o $@
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,14 @@
+/* Every limit on the input. Each lies above real use; past it, a tool refuses at once. */
+#pragma once
+
+enum {
+    MAX_STAGES = 6,
+    MAX_NODES = 8,    /* in a stage */
+    MAX_WIDTH = 1024, /* filters in a convolution */
+    MAX_DENSE = 16384,
+    MAX_IMAGE_SIDE = 512, /* as trained on */
+    MAX_CHANNELS = 4,
+    MAX_CLASSES = 32768,
+    MAX_BATCH = 1024,
+    MAX_FLOCK = 10000,
+};

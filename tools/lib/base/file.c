@@ -1,0 +1,108 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+static bool fail_on(const char *action, const char *path) {
+    return fail("cannot %s %s: %s", action, path, strerror(errno));
+}
+
+static bool make_parent(const char *path) {
+    char *copy = text_format("%s", path);
+    bool made = folder_make(dirname(copy));
+    free(copy);
+    return made;
+}
+
+bool folder_make(const char *path) {
+    if (mkdir(path, 0777) == 0 || errno == EEXIST)
+        return true;
+    if (errno == ENOENT && *path && make_parent(path) && (!mkdir(path, 0777) || errno == EEXIST))
+        return true;
+    return fail_on("make the folder", path);
+}
+
+bool file_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+bool output_open(output *out, const char *path) {
+    *out = (output){.stream = stdout};
+    if (!path || strcmp(path, "-") == 0)
+        return true;
+    if (!make_parent(path))
+        return false;
+    /* The host and thread tell apart the writers of one file on a shared file system. */
+    char host[64] = "";
+    gethostname(host, sizeof host - 1);
+    out->path = text_format("%s", path);
+    out->temporary = text_format("%s.%s.%d.part", path, host, (int)gettid());
+    out->stream = fopen(out->temporary, "wbe");
+    if (out->stream)
+        return true;
+    fail_on("write", path);
+    output_abandon(out);
+    return false;
+}
+
+bool output_commit(output *out) {
+    bool whole = fflush(out->stream) == 0 && !ferror(out->stream);
+    if (!out->path)
+        return whole || fail_on("write", "the standard output");
+    whole = whole && fsync(fileno(out->stream)) == 0 && rename(out->temporary, out->path) == 0;
+    if (!whole)
+        fail_on("write", out->path);
+    output_abandon(out);
+    return whole;
+}
+
+void output_abandon(output *out) {
+    if (!out->path)
+        return;
+    if (out->stream)
+        fclose(out->stream);
+    unlink(out->temporary);
+    free(out->temporary);
+    free(out->path);
+    *out = (output){0};
+}
+
+bool file_write(const char *path, const void *bytes, size_t size) {
+    output out;
+    if (!output_open(&out, path))
+        return false;
+    fwrite(bytes, 1, size, out.stream);
+    return output_commit(&out);
+}
+
+char *file_read(const char *path, size_t *size) {
+    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
+    if (!stream) {
+        fail_on("read", path);
+        return NULL;
+    }
+    char *bytes = NULL;
+    size_t length = 0;
+    for (size_t room = 1 << 14; !bytes || !(feof(stream) || ferror(stream)); room *= 2) {
+        bytes = reallocate(bytes, room + 1, 1);
+        length += fread(bytes + length, 1, room - length, stream);
+    }
+    bytes[length] = '\0';
+    if (ferror(stream)) {
+        fail_on("read", path);
+        free(bytes);
+        bytes = NULL;
+    }
+    if (stream != stdin)
+        fclose(stream);
+    if (size)
+        *size = length;
+    return bytes;
+}

@@ -1,0 +1,31 @@
+/* Files that are whole or absent: written beside their place, synced, then renamed. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+typedef struct {
+    FILE *stream;
+    char *path; /* NULL for standard output */
+    char *temporary;
+} output;
+
+/* Starts `path`, making its folders. NULL or "-" is standard output. */
+bool output_open(output *out, const char *path);
+
+/* Puts the file in place; fails, leaving the old one, if any write to the stream failed. */
+bool output_commit(output *out);
+
+/* Drops what was written. */
+void output_abandon(output *out);
+
+bool file_write(const char *path, const void *bytes, size_t size);
+
+/* The whole file with a NUL after it, or NULL. "-" is standard input; `size` may be NULL. */
+char *file_read(const char *path, size_t *size);
+
+bool file_exists(const char *path);
+
+/* Makes `path` and the folders above it. */
+bool folder_make(const char *path);

@@ -1,0 +1,27 @@
+/* A trained network put to use: class probabilities for images, and scores on a split. */
+#pragma once
+
+#include "data/dataset.h"
+#include "train/loader.h"
+
+typedef struct {
+    const network_plan *plan;
+    const float *weights;
+    const float *mean, *deviation; /* (C), of pixels from 0 to 255 */
+    const loaded_backend *backend;
+} classifier;
+
+/* Images larger than the plan's input are shrunk, as in training. */
+bool classify(const classifier *network, shape image, int count,
+              const uint8_t *pixels, /* (count, H, W, C) */
+              float *probabilities); /* (count, classes) */
+
+typedef struct {
+    int count;
+    double accuracy;   /* top-1 */
+    double balanced;   /* mean of the classes' top-1 */
+    double per_output; /* share of all outputs on the right side of 0.5: the paper's measure */
+    double loss;       /* cross-entropy; not finite if the network's outputs aren't */
+} scores;
+
+scores scores_of(int count, int classes, const float *probabilities, const uint16_t *labels);
