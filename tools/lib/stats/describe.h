@@ -1,0 +1,22 @@
+/* What a sample says about its source. */
+#pragma once
+
+typedef struct {
+    double low, high;
+} interval;
+
+typedef struct {
+    int count;
+    double mean, lowest, highest;
+    double deviation;       /* with n - 1; 0 for one value */
+    interval mean_interval; /* Student's, 95%; the mean itself for one value */
+} description;
+
+/* Every number is NaN where `count` is 0. */
+description stats_describe(const double *values, int count);
+
+/* The value below which `share` of the values lie, interpolated. `count` is at least 1. */
+double stats_quantile(const double *values, int count, double share);
+
+/* Wilson's 95% interval for a share, such as an accuracy, seen in `trials` trials. */
+interval stats_binomial_interval(double share, int trials);
