@@ -11,4 +11,6 @@ enum {
     MAX_CLASSES = 32768,
     MAX_BATCH = 1024,
     MAX_FLOCK = 10000,
+    MAX_GENES = 192,
+    MAX_CHOICES = 62, /* of a gene: a digit or a letter */
 };
