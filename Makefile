@@ -1,5 +1,30 @@
 # The front door. `make help` lists the targets and settings; stages/ holds the rules.
 MAKEFLAGS += --no-builtin-rules --no-builtin-variables --no-print-directory
 .DELETE_ON_ERROR:
+.DEFAULT_GOAL := help
 
-include stages/build.mk
+# The folder of this file, with its slash. Users' paths start from the current folder instead.
+ROOT := $(dir $(lastword $(MAKEFILE_LIST)))
+
+# Variables of the command line that Make itself reads. A fragment adds its own with +=.
+# Every other one is a setting, which Make only passes on.
+KNOBS := V BUILD CC CXX CFLAGS
+
+# What the user typed stays text: it is never expanded, and reaches a recipe only through the
+# environment, as "$$CROW_SET_NAME". CROW_GIVEN names the settings among them.
+TYPED := $(foreach name,$(.VARIABLES),$(if $(filter command,$(origin $(name))),$(name)))
+$(foreach name,$(TYPED),$(eval override $(name) := $$(value $(name))))
+$(foreach name,$(TYPED),$(eval export CROW_SET_$(name) := $$($(name))))
+
+FIRST_STAGES := $(wildcard $(ROOT)stages/setup.mk $(ROOT)stages/build.mk)
+include $(FIRST_STAGES) $(filter-out $(FIRST_STAGES),$(sort $(wildcard $(ROOT)stages/*.mk)))
+
+export CROW_GIVEN := $(filter-out $(KNOBS),$(TYPED))
+
+# A rule's line documents its target after two number signs.
+.PHONY: help
+help: ## list the targets and settings
+	@echo 'Usage: make TARGET SETTING=value...'
+	@printf '\nTargets:\n'
+	@sed -n 's/^\([a-z0-9 -]*\):.*## /\1|/p' $(filter %Makefile %.mk,$(MAKEFILE_LIST)) | \
+	    awk -F'|' '{ printf "  %-22s %s\n", $$1, $$2 }'
