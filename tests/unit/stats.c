@@ -1,0 +1,109 @@
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "stats/describe.h"
+#include "stats/ranks.h"
+
+#include <cmocka.h>
+
+#define assert_near(value, expected, tolerance) assert_true(fabs((value) - (expected)) <= tolerance)
+
+/* The expected values for these two are SciPy 1.18's. */
+static const double FIRST[] = {12, 7, 3, 9, 9, 15, 4, 8, 11, 6};
+static const double SECOND[] = {10, 7, 5, 4, 7, 9, 5, 8, 6, 7};
+
+static void tests_agree_with_scipy_on_ties_and_zeros(void **state) {
+    (void)state;
+    signed_rank paired = stats_signed_rank(FIRST, SECOND, 10);
+    assert_int_equal(paired.n, 8);
+    assert_near(paired.w_minus, 7, 0);
+    assert_near(paired.z, 1.551760354888916, 1e-12);
+    assert_near(paired.p, 0.12071957526500347, 1e-12);
+    rank_sum independent = stats_rank_sum(FIRST, 10, SECOND, 7);
+    assert_near(independent.u, 44.5, 0);
+    assert_near(independent.p, 0.37683558693701147, 1e-12);
+    assert_near(stats_spearman(FIRST, SECOND, 10), 0.5494245881363342, 1e-12);
+}
+
+static void descriptions_agree_with_scipy(void **state) {
+    (void)state;
+    description of = stats_describe(FIRST, 10);
+    assert_near(of.deviation, 3.6575644598253874, 1e-12);
+    assert_near(of.mean_interval.low, 5.783536004631046, 1e-9);
+    assert_near(stats_quantile(FIRST, 10, 0.3), 6.7, 1e-12);
+    assert_near(stats_binomial_interval(0.88, 100).low, 0.8018790057328857, 1e-12);
+    assert_near(stats_binomial_interval(0, 7).high, 0.35433043506668743, 1e-12);
+}
+
+static void table_14s_rank_sums_give_its_z(void **state) {
+    (void)state;
+    const struct {
+        int w_plus;
+        double z, p;
+    } rows[] = {{46316, 2.6866, 0.00722}, {48165, 3.4857, 0.000491}, {48373, 3.5756, 0.000349}};
+    enum { MOVES = 400 };
+    for (int i = 0; i < COUNT_OF(rows); i++) {
+        double changes[MOVES], zeros[MOVES] = {0};
+        for (int rank = MOVES, left = rows[i].w_plus; rank > 0; rank--) {
+            changes[rank - 1] = rank <= left ? rank : -rank;
+            left -= rank <= left ? rank : 0;
+        }
+        signed_rank test = stats_signed_rank(changes, zeros, MOVES);
+        assert_near(test.w_plus, rows[i].w_plus, 0);
+        assert_near(test.z, rows[i].z, 5e-5);
+        assert_near(test.p, rows[i].p, rows[i].p * 2e-3);
+    }
+}
+
+static void exact_p_counts_every_way_to_sign_the_ranks(void **state) {
+    (void)state;
+    gsl_rng *rng = random_stream(1, "signs", 0, 0);
+    for (int n = 1; n <= 12; n++) {
+        double changes[12], zeros[12] = {0};
+        for (int i = 0; i < n; i++)
+            changes[i] = random_below(rng, 3) ? i + 1 : -i - 1;
+        signed_rank test = stats_signed_rank(changes, zeros, n);
+        int as_extreme = 0;
+        for (int signs = 0; signs < 1 << n; signs++) {
+            int balance = 0;
+            for (int i = 0; i < n; i++)
+                balance += signs >> i & 1 ? i + 1 : -i - 1;
+            as_extreme += fabs((double)balance) >= fabs(test.w_plus - test.w_minus);
+        }
+        assert_true(test.exact);
+        assert_near(test.p, ldexp(as_extreme, -n), 1e-15);
+    }
+    gsl_rng_free(rng);
+}
+
+static void differences_that_read_the_same_tie(void **state) {
+    (void)state;
+    signed_rank test = stats_signed_rank((double[]){0.3, 0.1, 1000.2, 0.1 + 0.2},
+                                         (double[]){0.2, 0.2, 1000.1, 0.3}, 4);
+    assert_int_equal(test.zeros, 1);
+    assert_near(test.w_plus, 4, 0);
+    assert_near(test.w_minus, 2, 0);
+}
+
+static void equal_samples_are_no_evidence(void **state) {
+    (void)state;
+    const double same[] = {1, 1, 1};
+    assert_near(stats_signed_rank(same, same, 3).p, 1, 0);
+    assert_near(stats_rank_sum(same, 3, same, 2).p, 1, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(tests_agree_with_scipy_on_ties_and_zeros),
+        cmocka_unit_test(descriptions_agree_with_scipy),
+        cmocka_unit_test(table_14s_rank_sums_give_its_z),
+        cmocka_unit_test(exact_p_counts_every_way_to_sign_the_ranks),
+        cmocka_unit_test(differences_that_read_the_same_tie),
+        cmocka_unit_test(equal_samples_are_no_evidence),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

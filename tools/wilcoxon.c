@@ -1,0 +1,47 @@
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/json.h"
+#include "base/options.h"
+#include "stats/pairs.h"
+#include "stats/ranks.h"
+
+static const char USAGE[] =
+    "FILE\n"
+    "Wilcoxon's two-sided signed-rank test on two paired columns of a CSV file (- for standard\n"
+    "input). w_plus sums the ranks of the rows in which the first column is higher. Equal pairs\n"
+    "are dropped, ties share their mean rank, and p is exact for up to 50 pairs without ties.";
+
+int main(int argc, char **argv) {
+    const char *names[2] = {NULL, NULL}, *output_path = NULL;
+    const option options[] = {
+        {"first", "NAME", "the first column, where the file has more than two", .text = &names[0]},
+        {"second", "NAME", "the second column", .text = &names[1]},
+        {"output", "FILE", "where to write the JSON", .text = &output_path},
+        {0},
+    };
+    operands files = options_parse(argc, argv, USAGE, options);
+    if (files.count != 1)
+        die_usage("give one CSV file with two columns of numbers");
+    if (!names[0] != !names[1])
+        die_usage("give both --first and --second, or neither");
+
+    paired_sample pairs;
+    must(pairs_read(&pairs, files.values[0], names[0] ? names : NULL));
+    signed_rank test = stats_signed_rank(pairs.first, pairs.second, pairs.count);
+    if (test.n == 0)
+        die("%s: all differences are zero, so there is nothing to test", files.values[0]);
+
+    cJSON *result = cJSON_CreateObject();
+    cJSON_AddNumberToObject(result, "n", test.n);
+    cJSON_AddNumberToObject(result, "zeros", test.zeros);
+    cJSON_AddNumberToObject(result, "w_plus", test.w_plus);
+    cJSON_AddNumberToObject(result, "w_minus", test.w_minus);
+    cJSON_AddNumberToObject(result, "z", test.z);
+    cJSON_AddNumberToObject(result, "p", test.p);
+    cJSON_AddBoolToObject(result, "exact", test.exact);
+    must(json_write(output_path, result));
+    cJSON_Delete(result);
+    pairs_release(&pairs);
+    return EXIT_SUCCESS;
+}
