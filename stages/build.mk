@@ -1,7 +1,9 @@
 # Builds the library, one program for each tools/*.c, and one for each tests/unit/*.c.
 
 BUILD := build
+BIN = $(BUILD)/bin
 VERSION := 0.1.0
+COMMIT = $(shell git describe --always --dirty 2>/dev/null)
 CC := gcc
 CFLAGS := -O2 -g
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes

@@ -1,0 +1,10 @@
+/* The C headers that this back end implements, as C++ reads them. */
+#pragma once
+
+#include <cjson/cJSON.h>
+
+#define _Noreturn [[noreturn]] // NOLINT: the keyword is C's alone
+extern "C" {
+#include "base/error.h"
+#include "train/backend.h"
+}
