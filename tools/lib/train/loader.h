@@ -19,3 +19,15 @@ typedef struct {
 
 /* Fails with a one-line reason where this build or machine can't serve the request. */
 bool backend_load(const backend_request *request, loaded_backend *loaded);
+
+/* A build of the cpu back end. Those on oneDNN exist only where that library was found. */
+typedef struct {
+    const char *name, *precision;
+    bool (*runs_here)(void);
+} kernel_set;
+
+/* Fastest first, and ended by {0}. */
+extern const kernel_set CPU_KERNELS[];
+
+/* One shared object by its name, such as "cpu-avx2", whether or not this CPU can run it. */
+const backend *backend_open_library(const char *name);

@@ -15,7 +15,8 @@ typedef struct {
     int batch; /* 0 for the recipe's */
     uint64_t seed;
     const loaded_backend *backend;
-    const char *checkpoint; /* file to resume from and to save to, or NULL */
+    const char *checkpoint;    /* file to resume from and to save to, or NULL */
+    double checkpoint_seconds; /* between saves; 0 for half a minute */
     void (*progress)(double share_done, void *context); /* about once a second; may be NULL */
     void *context;
 } training;
@@ -28,12 +29,12 @@ typedef enum {
 
 typedef struct {
     float *weights; /* in the order of `tensors_list`; the caller frees them */
-    double loss;    /* mean over the last steps */
+    double loss;    /* mean over all steps */
     double seconds; /* with those before a resume */
 } trained_network;
 
 /* Unless it returns TRAINED, `failure()` names the cause. The caller removes the checkpoint. */
 training_status train_network(const training *job, trained_network *result);
 
-/* About the most memory that `train_network` will take. Reads only the plan and the batch. */
+/* About the most memory that `train_network` will take. It does not read `data` or `backend`. */
 int64_t training_bytes(const training *job);

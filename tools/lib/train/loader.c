@@ -1,0 +1,112 @@
+#include "train/loader.h"
+
+#include <dlfcn.h>
+#include <sched.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/error.h"
+
+#ifdef __x86_64__
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static bool has_avx2(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+}
+
+static bool has_avx512(void) {
+    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+           __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq");
+}
+
+static bool has_bf16(void) {
+    return has_avx512() && __builtin_cpu_supports("avx512bf16");
+}
+
+/* Linux lends the tile registers only to a process that asks. */
+static bool has_amx(void) {
+    enum { REQUEST_PERMISSION = 0x1023, TILE_DATA = 18 };
+    return has_bf16() && syscall(SYS_arch_prctl, REQUEST_PERMISSION, TILE_DATA) == 0;
+}
+#endif
+
+static bool always(void) {
+    return true;
+}
+
+const kernel_set CPU_KERNELS[] = {
+#ifdef __x86_64__
+    {"cpu-onednn-bf16", "bf16", has_amx},
+    {"cpu-avx512-bf16", "bf16", has_bf16},
+    {"cpu-avx512", "fp32", has_avx512},
+    {"cpu-avx2", "fp32", has_avx2},
+#endif
+    {"cpu-portable", "fp32", always},
+    {"cpu-onednn-fp32", "fp32", always}, /* never reached: it lets any CPU test that path */
+    {0},
+};
+
+const backend *backend_open_library(const char *name) {
+    char file[64];
+    snprintf(file, sizeof file, "%s.so", name);
+    void *library = dlopen(file, RTLD_NOW);
+    const backend *calls = library ? dlsym(library, "crow_backend") : NULL;
+    if (!calls)
+        fail("cannot load the back end: %s", dlerror());
+    return calls;
+}
+
+static bool accepts(const backend_request *request, const char *precision) {
+    return strcmp(request->precision, "auto") == 0 || strcmp(request->precision, precision) == 0;
+}
+
+static bool load_cpu(const backend_request *request, loaded_backend *loaded) {
+    fail("this CPU has no instructions for PRECISION=%s", request->precision);
+    for (const kernel_set *set = CPU_KERNELS; set->name; set++) {
+        if (!accepts(request, set->precision) || !set->runs_here())
+            continue;
+        *loaded = (loaded_backend){backend_open_library(set->name), set->precision, set->name,
+                                   false, loaded->threads};
+        if (loaded->calls)
+            return true;
+    }
+    return false;
+}
+
+/* The back end says why it can't use a GPU when it is given a network. */
+static bool opens_a_network(const loaded_backend *loaded) {
+    const network_plan smallest = {.input = {2, 2, 1},
+                                   .classes = 2,
+                                   .stage_count = 1,
+                                   .stages = {{.width = 1, .unit_count = 1, .pooled = 1}},
+                                   .rate_factor = 1};
+    const engine_options options = {.batch = 1, .threads = 1, .on_gpu = loaded->on_gpu};
+    engine *opened = loaded->calls->open(&smallest, &options);
+    if (opened)
+        loaded->calls->close(opened);
+    return opened;
+}
+
+static bool load_torch(const backend_request *request, bool on_gpu, loaded_backend *loaded) {
+    const char *precision = on_gpu ? "bf16" : "fp32";
+    if (!accepts(request, precision))
+        return fail("BACKEND=%s trains in %s only", request->name, precision);
+    *loaded = (loaded_backend){backend_open_library("torch"), precision, on_gpu ? "cuda" : "torch",
+                               on_gpu, loaded->threads};
+    return loaded->calls && (!on_gpu || opens_a_network(loaded));
+}
+
+static int usable_cores(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+bool backend_load(const backend_request *request, loaded_backend *loaded) {
+    loaded->threads = request->threads ? request->threads : usable_cores();
+    if (strcmp(request->name, "cpu") == 0)
+        return load_cpu(request, loaded);
+    if (strcmp(request->name, "torch") == 0 || strcmp(request->name, "cuda") == 0)
+        return load_torch(request, strcmp(request->name, "cuda") == 0, loaded);
+    return fail("unknown back end '%s'; choose cpu, torch or cuda", request->name);
+}

@@ -1,0 +1,22 @@
+/* The recipe: every choice of how to train, derived from the job. docs/training.md has the reasons.
+ */
+#pragma once
+
+#include "train/trainer.h"
+
+typedef struct {
+    int batch;
+    int64_t steps; /* each on a full batch; one epoch runs on into the next */
+    float smoothing, dropout;
+    bool mirrors;
+    int shift;  /* most pixels by which an image moves each way */
+    int erased; /* side of a square that is blanked out */
+    float rate_factor;
+} recipe;
+
+recipe recipe_for(const training *job);
+
+/* The batch alone, which needs only the job's `batch`, `epochs` and `images`. */
+int recipe_batch(const training *job);
+
+void recipe_rules(const recipe *chosen, int64_t step, update_rule rules[ROLE_COUNT]);
