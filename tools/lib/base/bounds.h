@@ -11,6 +11,13 @@ enum {
     MAX_CLASSES = 32768,
     MAX_BATCH = 1024,
     MAX_FLOCK = 10000,
+    MAX_ITERATIONS = 100000,
+    MAX_TRAININGS = 1000000,
+    MAX_EPOCHS = 10000,
+    MAX_FINALISTS = 1000,
+    MAX_FINALIST_SEEDS = 100,
+    MAX_SEED = 2000000000,
+    MAX_SECONDS = 365 * 24 * 3600,
     MAX_GENES = 192,
     MAX_CHOICES = 62, /* of a gene: a digit or a letter */
 };
