@@ -9,6 +9,8 @@ enum {
     MAX_IMAGE_SIDE = 512, /* as trained on */
     MAX_CHANNELS = 4,
     MAX_CLASSES = 32768,
+    MAX_IMAGES = 20000000,          /* in a data set; also files in a folder or an archive */
+    MAX_PICTURE_PIXELS = 256000000, /* in a photo, before it is resized */
     MAX_BATCH = 1024,
     MAX_FLOCK = 10000,
     MAX_ITERATIONS = 100000,

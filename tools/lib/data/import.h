@@ -1,0 +1,27 @@
+/* From what DATA names to a verified data set file in the cache. */
+#pragma once
+
+#include "data/dataset.h"
+
+typedef enum { MIRRORS_AUTO, MIRRORS_YES, MIRRORS_NO } mirror_choice;
+
+typedef struct {
+    const char *data;     /* a known name, a folder or an archive */
+    const char *data_dir; /* where known data sets lie or are downloaded to */
+    const char *server;   /* the address of a folder to download from, or NULL for the official */
+    const char *cache;
+    int seed;     /* of the splits and the shuffle */
+    int side;     /* that photos are resized to; 0 for their usual shorter side, */
+    int max_side; /* up to this */
+    mirror_choice mirrors;
+} import_request;
+
+enum { DEFAULT_SPLIT_SEED = 1, DEFAULT_MAX_PHOTO_SIDE = 64 };
+
+/* Opens `data`, having read all of it back, and returns its file's path, or NULL. Imports anew only
+ * where a source file changed or the stored one is damaged. Several processes may call it at once.
+ */
+char *import_data(const import_request *request, dataset *data);
+
+/* A new object: `dataset_describe`, with "file", "fingerprint", "class_counts" and "left_out". */
+cJSON *import_summary(const dataset *data, const char *path);

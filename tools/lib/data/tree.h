@@ -1,0 +1,47 @@
+/* The files in a folder or an archive, as one sorted list. Hidden files and those that operating
+ * systems leave behind are passed over. */
+#pragma once
+
+#include "base/digest.h"
+#include "data/mapping.h"
+
+typedef struct {
+    char *path;           /* from the root, without a leading slash */
+    int64_t offset, size; /* of an archive's member, in the spool */
+} tree_file;
+
+typedef struct {
+    char *root;
+    tree_file *files;
+    int count, room;
+    int spool;    /* descriptor of the unpacked members, or -1 */
+    digest stamp; /* changes with any file's name, size or times */
+} tree;
+
+/* Lists the files to `depth` folders below `root`, following links. A root that is a file gives one
+ * entry with an empty path. Close the tree also after a failure. */
+enum { ANY_DEPTH = 1 << 14 };
+bool tree_open(tree *files, const char *root, int depth);
+void tree_close(tree *files);
+
+static inline bool tree_is_one_file(const tree *files) {
+    return files->count == 1 && !*files->files[0].path;
+}
+
+/* Replaces a tree of one file by that archive's members. They go into one nameless file in the
+ * folder `scratch`, so that no member's name ever reaches the file system. */
+bool tree_unpack(tree *files, const char *scratch);
+
+/* Fails with the bare cause. Any thread may call it. */
+bool tree_map(const tree *files, int index, mapping *content);
+
+/* The path that users know the file by. The caller frees it. */
+char *tree_full_path(const tree *files, int index);
+
+/* The file with exactly this path, or -1. */
+int tree_find(const tree *files, const char *path);
+
+/* For building a list: add each file, then sort. */
+bool tree_is_litter(const char *name, size_t length);
+bool tree_add(tree *files, const char *path, int64_t offset, int64_t size);
+void tree_sort(tree *files);
