@@ -27,7 +27,7 @@ int main(int argc, char **argv) {
                               .cache = "cache",
                               .seed = DEFAULT_SPLIT_SEED,
                               .max_side = DEFAULT_MAX_PHOTO_SIDE};
-    const char *mirrors = "auto", *output = NULL;
+    const char *mirrors = "auto", *destination = NULL;
     bool describes = false;
     const option options[] = {
         {"data-dir", "DIR", "where known data sets lie or go (data)", .text = &request.data_dir},
@@ -40,7 +40,7 @@ int main(int argc, char **argv) {
          .integer = &request.max_side},
         {"mirrors", "WHETHER", "a mirrored image keeps its class: auto, yes, no", .text = &mirrors},
         {"describe", NULL, "print a description in JSON, with the path", .flag = &describes},
-        {"output", "FILE", "print to this file", .text = &output},
+        {"output", "FILE", "print to this file", .text = &destination},
         {0}};
     operands arguments = options_parse(argc, argv, USAGE, options);
     if (arguments.count != 1)
@@ -53,7 +53,8 @@ int main(int argc, char **argv) {
     must(path);
     cJSON *summary = import_summary(&data, path);
     char *line = text_format("%s\n", path);
-    must(describes ? json_write(output, summary) : file_write(output, line, strlen(line)));
+    must(describes ? json_write(destination, summary)
+                   : file_write(destination, line, strlen(line)));
     free(line);
     cJSON_Delete(summary);
     dataset_close(&data);
