@@ -1,6 +1,5 @@
 # Builds the library, one program for each tools/*.c, and one for each tests/unit/*.c.
 
-BUILD := build
 BIN = $(BUILD)/bin
 VERSION := 0.1.0
 COMMIT = $(shell git describe --always --dirty 2>/dev/null)
@@ -11,8 +10,10 @@ PREPROCESS := -D_GNU_SOURCE -DCROW_VERSION='"$(VERSION)"' -Itools/lib
 COMPILE = $(CC) -std=c11 $(PREPROCESS) $(WARNINGS) $(CFLAGS) -MMD -MP
 
 # A program loads only the libraries that it calls. Back ends are found beside it, and call back.
+# The old kind of search path also holds for the libraries' own libraries; see link_runtime.
 LIBRARIES := -lcjson -lgsl -lgslcblas -lxxhash -lcsv -larchive -lz -ldl -lm
-LINK = $(CC) $(CFLAGS) -rdynamic -Wl,--as-needed -Wl,-rpath,'$$ORIGIN/../lib/crow-nas'
+LINK = $(CC) $(CFLAGS) -rdynamic -Wl,--as-needed,--disable-new-dtags \
+       -Wl,-rpath,'$$ORIGIN/../lib/crow-nas:$$ORIGIN/../deps/runtime'
 
 # Quiet, aligned lines; V=1 shows the commands.
 say = $(if $(V),,@printf '  %-5s %s\n' '$1' '$@';)
@@ -21,14 +22,18 @@ LIBRARY_SOURCES := $(wildcard tools/lib/*/*.c)
 LIBRARY := $(BUILD)/libcrow.a
 TOOLS := $(patsubst tools/%.c,$(BUILD)/bin/%,$(wildcard tools/*.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*.c))
+TEST_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/unit/support/*.c))
 
-.PHONY: tools test-unit
+.PHONY: tools clean distclean
 .SECONDARY:
 
-tools: $(TOOLS)
+tools: $(TOOLS) ## build the tools into build/bin
 
-test-unit: $(UNIT_TESTS)
-	@set -e; for test in $(UNIT_TESTS); do $$test; done
+clean: ## remove what was compiled; runs, trainings, results and fetched libraries stay
+	rm -rf $(addprefix $(BUILD)/,bin lib obj tests sanitized fuzz lint libcrow.a)
+
+distclean: clean ## also remove the libraries that set-up fetched
+	rm -rf $(DEPS) $(BUILD)/cuda
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
@@ -41,7 +46,7 @@ $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(LIBRARY)
 	@mkdir -p $(@D)
 	$(call say,LINK) $(LINK) $^ $(LIBRARIES) -o $@
 
-$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(LIBRARY)
+$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(TEST_SUPPORT) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(call say,LINK) $(LINK) $^ -lcmocka $(LIBRARIES) -o $@
 

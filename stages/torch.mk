@@ -1,10 +1,9 @@
 # The libtorch back end. It is built where set-up found a libtorch, or LIBTORCH= names one.
 
-TORCH := $(BUILD)/deps/libtorch
+TORCH := $(DEPS)/libtorch
 TORCH_BACKEND := $(BUILD)/lib/crow-nas/torch.so
 TORCH_OBJECTS := $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard tools/lib/train/torch/*.cpp))
 CXX := g++
-KNOBS += LIBTORCH
 
 # PyTorch's wheels before 2.7 use the old C++ string layout, and their CMake file says so.
 TORCH_ABI = $(shell grep -hos -m1 -e '-D_GLIBCXX_USE_CXX11_ABI=[01]' \
@@ -12,13 +11,10 @@ TORCH_ABI = $(shell grep -hos -m1 -e '-D_GLIBCXX_USE_CXX11_ABI=[01]' \
 TORCH_FLAGS = -std=c++20 -Wno-deprecated-enum-enum-conversion $(PREPROCESS) \
               -isystem $(TORCH)/include $(TORCH_ABI)
 
-$(BUILD)/obj/%.o: %.cpp | $(TORCH)
+$(BUILD)/obj/%.o: %.cpp $(TORCH).identity
 	@mkdir -p $(@D)
 	$(call say,CXX) $(CXX) $(TORCH_FLAGS) -Wall -Wextra -Werror -O1 -fPIC -fvisibility=hidden \
 	    -MMD -MP -c $< -o $@
-
-$(TORCH):
-	@mkdir -p $(@D) && ln -sfn "$$CROW_SET_LIBTORCH" $@
 
 # libtorch.so exports nothing, but brings in the CUDA kernels where the build has them.
 $(TORCH_BACKEND): $(TORCH_OBJECTS) tools/lib/train/tensors.c
@@ -27,6 +23,6 @@ $(TORCH_BACKEND): $(TORCH_OBJECTS) tools/lib/train/tensors.c
 	    -L$(TORCH)/lib -Wl,-rpath,'$$ORIGIN/../../deps/libtorch/lib' \
 	    -Wl,--no-as-needed -ltorch -ltorch_cpu -lc10 -lstdc++ -o $@
 
-ifneq ($(LIBTORCH)$(wildcard $(TORCH)),)
+ifneq ($(filter libtorch,$(FOUND)),)
 tools: $(TORCH_BACKEND)
 endif

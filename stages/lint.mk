@@ -1,0 +1,33 @@
+# The linters, over the product and its tests. clang-tidy looks again only at what has changed.
+
+C_FILES = $(shell find tools tests -name '*.[ch]' -o -name '*.[ch]pp')
+SHELL_FILES = .ci/run $(shell find stages tests -name '*.sh' -o -name '*.bash' -o -name '*.bats')
+RUFF := $(DEPS)/ruff/bin/ruff
+
+.PHONY: lint lint-format lint-tidy lint-shell lint-python format
+$(foreach goal,lint lint-format lint-tidy lint-shell lint-python format, \
+    $(eval NEEDS_$(goal) := lint test torch onednn photos onnx))
+
+lint: lint-format lint-shell lint-python lint-tidy ## run clang-format, shellcheck, ruff and clang-tidy
+
+lint-format:
+	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-shell:
+	@shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
+
+lint-python:
+	@$(RUFF) check --quiet --no-cache tests && $(RUFF) format --quiet --no-cache --check tests
+
+format:
+	@clang-format -i $(C_FILES) && $(RUFF) format --quiet --no-cache tests
+
+ifneq ($(filter lint lint-tidy,$(MAKECMDGOALS)),)
+lint-tidy: $(patsubst %,$(BUILD)/lint/%.tidy,$(filter %.c %.cpp,$(C_FILES)))
+$(BUILD)/lint/%.tidy: TIDY_FLAGS = -std=c11 -fopenmp $(PREPROCESS) $(OPTIONAL_FLAGS)
+$(BUILD)/lint/%.cpp.tidy: TIDY_FLAGS = $(TORCH_FLAGS)
+$(BUILD)/lint/%.tidy: % .clang-tidy $(filter %.h %.hpp,$(C_FILES)) | tools
+	@mkdir -p $(@D)
+	$(call say,TIDY) clang-tidy --quiet $< -- $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+endif
