@@ -20,6 +20,7 @@ enum {
     MAX_FINALIST_SEEDS = 100,
     MAX_SEED = 2000000000,
     MAX_SECONDS = 365 * 24 * 3600,
+    MAX_RATE_FACTOR = 100,
     MAX_GENES = 192,
     MAX_CHOICES = 62, /* of a gene: a digit or a letter */
 };

@@ -36,6 +36,9 @@ int frame_width(const network_frame *frame, int stage);
 /* Fails with a line that quotes the text and names its fault. */
 bool architecture_parse(const char *text, architecture *network);
 
+/* Puts the start of a genome's text before the recorded failure, and returns false. */
+bool genome_text_fault(const char *text);
+
 genome_text architecture_print(const architecture *network);
 
 /* The same for all architectures of these node counts that are one network. */

@@ -5,8 +5,6 @@
 
 enum { KERNEL_AREA = 9 };
 
-static const double HIGHEST_RATE_FACTOR = 100;
-
 static bool within(const char *name, int value, int lowest, int highest) {
     return (value >= lowest && value <= highest) ||
            fail("%s must be from %d to %d, not %d", name, lowest, highest, value);
@@ -39,8 +37,8 @@ bool plan_check(const network_plan *plan) {
         !within("the number of stages", plan->stage_count, 1, MAX_STAGES) ||
         !within("the dense layer's size", plan->dense, 0, MAX_DENSE))
         return false;
-    if (!(plan->rate_factor > 0 && plan->rate_factor <= HIGHEST_RATE_FACTOR))
-        return fail("the rate factor must be above 0 and at most %g", HIGHEST_RATE_FACTOR);
+    if (!(plan->rate_factor > 0 && plan->rate_factor <= MAX_RATE_FACTOR))
+        return fail("the rate factor must be above 0 and at most %d", MAX_RATE_FACTOR);
     int side = input.height < input.width ? input.height : input.width;
     if (!(side >> plan->stage_count))
         return fail("%d stages are too many for %dx%d images, as each halves them; use at most %d",

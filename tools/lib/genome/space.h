@@ -5,6 +5,8 @@
 
 #include "genome/architecture.h"
 
+#define GENE_SYMBOLS "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
 /* Genes past the space's length are 0, so genomes compare with memcmp. */
 typedef struct {
     uint8_t genes[MAX_GENES];
@@ -82,3 +84,6 @@ int genome_distance(const search_space *space, const genome *a, const genome *b)
 /* A genome's place among all of a small space, with the last gene counting fastest. */
 size_t genome_rank(const search_space *space, const genome *genes);
 genome genome_of_rank(const search_space *space, size_t rank);
+
+/* SIZE_MAX where there are more. */
+size_t space_genome_count(const search_space *space);

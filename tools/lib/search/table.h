@@ -2,6 +2,7 @@
  * `flops`. Its genes and their choices follow from the file, and it lists every genome. */
 #pragma once
 
+#include "base/csv.h"
 #include "genome/space.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
 
 /* Fails with a line that names the file and the row. */
 bool table_read(const char *path, fitness_table *table);
+bool table_from_csv(csv_table *csv, fitness_table *table);
 
 void table_free(fitness_table *table);
 
