@@ -1,6 +1,5 @@
 #include "search/search.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,8 +8,8 @@
 #include "search/method.h"
 
 static const search_method *const METHODS[] = {
-    &METHOD_GA,     &METHOD_BCSA,      &METHOD_BCSA_TS, &METHOD_BCSA_DFL,
-    &METHOD_RANDOM, &METHOD_EVOLUTION, &METHOD_LOCAL,
+    &METHOD_GA,     &METHOD_BCSA,   &METHOD_BCSA_TS,   &METHOD_BCSA_DFL,
+    &METHOD_GUIDED, &METHOD_RANDOM, &METHOD_EVOLUTION, &METHOD_LOCAL,
 };
 
 const search_method *method_at(int index) {

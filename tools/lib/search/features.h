@@ -1,0 +1,22 @@
+/* What the surrogate sees of a network, and how alike two networks look. */
+#pragma once
+
+#include "genome/space.h"
+
+enum { MAX_TRAITS = 64 };
+
+typedef struct {
+    genome canonical;
+    int trait_count;
+    float traits[MAX_TRAITS]; /* scaled so that two random genomes lie about 1 apart */
+} features;
+
+/* Each is 1 for the same network and falls toward 0. */
+typedef struct {
+    double genes;  /* by the Hamming distance */
+    double traits; /* by the traits, which do not care where in the genome a value stands */
+} likeness;
+
+features features_of(const search_space *space, const genome *canonical);
+
+likeness features_likeness(const search_space *space, const features *a, const features *b);

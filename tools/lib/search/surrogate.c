@@ -1,0 +1,138 @@
+#include "search/surrogate.h"
+
+#include <gsl/gsl_blas.h>
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_linalg.h>
+#include <gsl/gsl_randist.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+/* The first of each is kept unless another is likelier by this much, in natural logarithms. */
+static const double GENE_SHARES[] = {0.2, 0.5, 0.9}, NOISES[] = {0.04, 0.2, 0.8};
+static const double EVIDENCE_TO_CHANGE = 2;
+
+/* The kernel's deviation in predictions. It is wider than the scores suggest, which explores more.
+ */
+static const double AMPLITUDE = 2.5;
+
+static double kernel(const surrogate *model, likeness alike) {
+    return model->gene_share * alike.genes + (1 - model->gene_share) * alike.traits;
+}
+
+static gsl_matrix_view used_factor(const surrogate *model) {
+    return gsl_matrix_submatrix(model->factor, 0, 0, model->count, model->count);
+}
+
+/* Factors the model's kernel. Returns the log likelihood at the best amplitude, less a constant. */
+static double factorise(surrogate *model, const likeness *pairs, const double *scores) {
+    int count = model->count;
+    gsl_matrix_view factor = used_factor(model);
+    for (int row = 0; row < count; row++) {
+        double *cells = gsl_matrix_ptr(model->factor, row, 0);
+        for (int column = 0; column < row; column++)
+            cells[column] = kernel(model, *pairs++);
+        cells[row] = 1 + model->noise;
+    }
+    gsl_linalg_cholesky_decomp1(&factor.matrix); /* the noise keeps it positive definite */
+    memcpy(model->whitened, scores, count * sizeof *scores);
+    gsl_vector_view whitened = gsl_vector_view_array(model->whitened, count);
+    gsl_blas_dtrsv(CblasLower, CblasNoTrans, CblasNonUnit, &factor.matrix, &whitened.vector);
+    double likelihood = -count * log(gsl_blas_dnrm2(&whitened.vector) + 1e-9);
+    for (int row = 0; row < count; row++)
+        likelihood -= log(gsl_matrix_get(model->factor, row, row));
+    return likelihood;
+}
+
+/* Sets `*parameter`, a field of the model, to the likeliest of the values. */
+static void choose_likeliest(surrogate *model, double *parameter, const double *values, int count,
+                             const likeness *pairs, const double *scores) {
+    double best = values[0], highest = -INFINITY;
+    for (int index = 0; index < count; index++) {
+        *parameter = values[index];
+        double likelihood = factorise(model, pairs, scores) - (index ? EVIDENCE_TO_CHANGE : 0);
+        if (likelihood > highest) {
+            highest = likelihood;
+            best = values[index];
+        }
+    }
+    *parameter = best;
+}
+
+void surrogate_fit(surrogate *model, const search_space *space, const features *points,
+                   const double *scores, int count, int spare) {
+    int capacity = count + spare;
+    *model = (surrogate){.space = space,
+                         .count = count,
+                         .capacity = capacity,
+                         .points = allocate(capacity, sizeof *points),
+                         .gene_share = GENE_SHARES[0],
+                         .noise = NOISES[0],
+                         .factor = gsl_matrix_calloc(capacity, capacity),
+                         .whitened = allocate(capacity, sizeof *scores)};
+    memcpy(model->points, points, count * sizeof *points);
+    likeness *pairs = allocate((size_t)count * count / 2, sizeof *pairs), *pair = pairs;
+    for (int row = 0; row < count; row++)
+        for (int column = 0; column < row; column++)
+            *pair++ = features_likeness(space, &points[row], &points[column]);
+    choose_likeliest(model, &model->noise, NOISES, COUNT_OF(NOISES), pairs, scores);
+    choose_likeliest(model, &model->gene_share, GENE_SHARES, COUNT_OF(GENE_SHARES), pairs, scores);
+    factorise(model, pairs, scores);
+    free(pairs);
+}
+
+/* The kernel between the model's points (rows) and others (columns), solved by the factor. */
+static gsl_matrix *whitened_kernel(const surrogate *model, const features *points, int count) {
+    gsl_matrix *between = gsl_matrix_alloc(model->count, count);
+    for (int row = 0; row < model->count; row++) {
+        double *cells = gsl_matrix_ptr(between, row, 0);
+        for (int column = 0; column < count; column++)
+            cells[column] = kernel(
+                model, features_likeness(model->space, &model->points[row], &points[column]));
+    }
+    gsl_matrix_view factor = used_factor(model);
+    gsl_blas_dtrsm(CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, 1, &factor.matrix, between);
+    return between;
+}
+
+void surrogate_predict(const surrogate *model, const features *points, int count,
+                       prediction *predictions) {
+    gsl_matrix *between = whitened_kernel(model, points, count);
+    gsl_vector_view scores = gsl_vector_view_array(model->whitened, model->count);
+    for (int index = 0; index < count; index++) {
+        gsl_vector_view column = gsl_matrix_column(between, index);
+        double explained;
+        gsl_blas_ddot(&column.vector, &scores.vector, &predictions[index].mean);
+        gsl_blas_ddot(&column.vector, &column.vector, &explained);
+        predictions[index].deviation = AMPLITUDE * sqrt(fmax(1 - explained, 1e-12));
+    }
+    gsl_matrix_free(between);
+}
+
+void surrogate_assume(surrogate *model, const features *point) {
+    if (model->count == model->capacity)
+        return;
+    gsl_matrix *between = whitened_kernel(model, point, 1);
+    double *row = gsl_matrix_ptr(model->factor, model->count, 0), rest = 1 + model->noise;
+    for (int column = 0; column < model->count; column++) {
+        row[column] = gsl_matrix_get(between, column, 0);
+        rest -= row[column] * row[column];
+    }
+    row[model->count] = sqrt(rest);
+    model->whitened[model->count] = 0; /* a score at its mean is no surprise */
+    model->points[model->count++] = *point;
+    gsl_matrix_free(between);
+}
+
+void surrogate_free(surrogate *model) {
+    free(model->points);
+    free(model->whitened);
+    gsl_matrix_free(model->factor);
+}
+
+double expected_improvement(prediction score, double threshold) {
+    double z = (score.mean - threshold) / score.deviation;
+    return score.deviation * (z * gsl_cdf_ugaussian_P(z) + gsl_ran_ugaussian_pdf(z));
+}
