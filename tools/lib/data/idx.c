@@ -123,22 +123,12 @@ bool idx_parse_labels(mapping file, int first, collection *images) {
     return read;
 }
 
-/* IDX names no classes. Fashion-MNIST, which has MNIST's file names, is told by its first labels.
- */
-static bool is_fashion(const collection *images) {
-    static const char opening[] = "90030272550955791064314843024453";
-    for (int i = 0; opening[i]; i++)
-        if (i == images->count || images->samples[i].label != opening[i] - '0')
-            return false;
-    return true;
-}
-
 /* The classes are MNIST's ten, or run on for as long as the training labels have no gap. */
-static bool name_classes(collection *images) {
+static bool name_classes(bool is_fashion, collection *images) {
     static const char *const garments[] = {"T-shirt/top", "Trouser",   "Pullover", "Dress",
                                            "Coat",        "Sandal",    "Shirt",    "Sneaker",
                                            "Bag",         "Ankle boot"};
-    for (int c = 0; c < COUNT_OF(garments) && is_fashion(images); c++)
+    for (int c = 0; c < COUNT_OF(garments) && is_fashion; c++)
         collection_add_class(images, garments[c], strlen(garments[c]));
     int seen[UINT8_MAX + 2] = {0}, classes = 0;
     for (int i = 0; i < images->count; i++)
@@ -170,11 +160,32 @@ static int find_part(const tree *files, const char *folder, const char *split, c
     return index;
 }
 
+bool idx_identify(const tree *files, const char *folder, bool *is_fashion) {
+    static const uint8_t fashion[] = {9, 0, 0, 3, 0, 2, 7, 2, 5, 5, 0, 9, 5, 5, 7, 9, 1, 0, 6, 4};
+    int index = find_part(files, folder, "train", "labels");
+    mapping file;
+    if (index < 0)
+        return false;
+    if (!tree_map(files, index, &file))
+        return reader_blame(files, index);
+    stream in;
+    stream_open(&in, file);
+    uint32_t header[2];
+    uint8_t opening[sizeof fashion];
+    *is_fashion = read_header(&in, LABELS_MAGIC, header, 2) &&
+                  stream_take(&in, opening, sizeof opening) == sizeof opening &&
+                  memcmp(opening, fashion, sizeof opening) == 0;
+    stream_close(&in);
+    mapping_close(&file);
+    return true;
+}
+
 static bool read_pair(const tree *files, const char *folder, split_kind split, collection *images) {
     const char *prefix = split == SPLIT_TEST ? "t10k" : "train";
     int pixels = find_part(files, folder, prefix, "images");
     int labels = find_part(files, folder, prefix, "labels");
-    if (pixels < 0 || labels < 0)
+    bool is_fashion = false;
+    if (pixels < 0 || labels < 0 || !idx_identify(files, folder, &is_fashion))
         return false;
     int first = images->count;
     mapping file;
@@ -183,7 +194,8 @@ static bool read_pair(const tree *files, const char *folder, split_kind split, c
     if (!read)
         return reader_blame(files, pixels);
     read = tree_map(files, labels, &file) && idx_parse_labels(file, first, images) &&
-           (split == SPLIT_TEST || name_classes(images)) && labels_in_range(images, first);
+           (split == SPLIT_TEST || name_classes(is_fashion, images)) &&
+           labels_in_range(images, first);
     mapping_close(&file);
     return read || reader_blame(files, labels);
 }

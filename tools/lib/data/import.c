@@ -1,25 +1,18 @@
 #include "data/import.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "data/known.h"
 #include "data/mirroring.h"
 #include "data/readers.h"
 #include "data/split.h"
 
 /* It rises whenever the same files would give another data set. */
 enum { READERS_VERSION = 1 };
-
-static bool read_layout(const tree *files, const import_request *request, collection *images) {
-    (void)request;
-    if (reader_find(files, "", "data_batch_1.bin") >= 0)
-        return read_cifar10(files, "", images);
-    if (reader_find(files, "", "train.bin") >= 0)
-        return read_cifar100(files, "", images);
-    return read_idx(files, "", images);
-}
 
 static cJSON *notes_of(const collection *images) {
     cJSON *notes = cJSON_CreateObject();
@@ -47,11 +40,45 @@ static char *store(collection *images, const import_request *request, const char
     return path;
 }
 
+/* A folder that holds nothing but an archive stands for it. */
+static bool is_archive(const tree *files) {
+    return files->count == 1 &&
+           (!*files->files[0].path || fnmatch("*.@(zip|tgz|tar|tar.*|7z)", files->files[0].path,
+                                              FNM_EXTMATCH | FNM_CASEFOLD) == 0);
+}
+
+static bool split(const tree *files, const import_request *request, collection *images) {
+    if (split_assign(images, request->seed))
+        return true;
+    int left_out = cJSON_GetArraySize(images->left_out);
+    if (!left_out)
+        return fail("%s: %s%s", files->root, failure(), images->photos ? "; " PHOTO_LAYOUT : "");
+    const cJSON *first = images->left_out->child;
+    return fail("%s: %s (%d left out, such as %s: %s)", files->root, failure(), left_out,
+                cJSON_GetObjectItem(first, "file")->valuestring,
+                cJSON_GetObjectItem(first, "reason")->valuestring);
+}
+
+static void list_left_out(const collection *images) {
+    enum { MOST_LINES = 10 };
+    int count = 0;
+    const cJSON *entry;
+    cJSON_ArrayForEach(entry, images->left_out) {
+        if (count++ < MOST_LINES)
+            notice("left out %s: %s", cJSON_GetObjectItem(entry, "file")->valuestring,
+                   cJSON_GetObjectItem(entry, "reason")->valuestring);
+    }
+    if (count > MOST_LINES)
+        notice("left out %d more; 'import --describe' lists all", count - MOST_LINES);
+}
+
 static char *convert(tree *files, const import_request *request, const char *folder) {
     collection images = {0};
-    bool read = (!tree_is_one_file(files) || tree_unpack(files, folder)) &&
-                read_layout(files, request, &images) &&
-                (split_assign(&images, request->seed) || fail("%s: %s", files->root, failure()));
+    bool read = (!is_archive(files) || tree_unpack(files, folder)) &&
+                read_any_layout(files, (picture_size){request->side, request->max_side}, &images) &&
+                split(files, request, &images);
+    if (read)
+        list_left_out(&images);
     char *path = read ? store(&images, request, folder) : NULL;
     collection_free(&images);
     return path;
@@ -97,10 +124,30 @@ static char *import_tree(tree *files, const import_request *request, dataset *da
     return path;
 }
 
+static bool open_source(const import_request *request, tree *files) {
+    const known_set *set = known_set_named(request->data);
+    bool exists = file_exists(request->data);
+    if (set && exists)
+        notice("taking %s for the known data set; for the folder, write ./%s", request->data,
+               request->data);
+    if (set)
+        return known_set_open(set, request->data_dir, request->server, files);
+    if (!exists)
+        return fail("'%s' is not a folder, an archive or a known name (" KNOWN_NAMES ")",
+                    request->data);
+    return tree_open(files, request->data, ANY_DEPTH);
+}
+
+static bool sizes_are_valid(const import_request *request) {
+    return (request->side >= 0 && request->side <= MAX_IMAGE_SIDE && request->max_side > 0 &&
+            request->max_side <= MAX_IMAGE_SIDE) ||
+           fail("the size of photos must be from 1 to %d", MAX_IMAGE_SIDE);
+}
+
 char *import_data(const import_request *request, dataset *data) {
-    tree files;
-    char *path =
-        tree_open(&files, request->data, ANY_DEPTH) ? import_tree(&files, request, data) : NULL;
+    tree files = TREE_EMPTY;
+    bool opened = sizes_are_valid(request) && open_source(request, &files);
+    char *path = opened ? import_tree(&files, request, data) : NULL;
     tree_close(&files);
     return path;
 }

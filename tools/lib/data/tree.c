@@ -93,7 +93,7 @@ void tree_close(tree *files) {
     free(files->root);
     if (files->spool >= 0)
         close(files->spool);
-    *files = (tree){.spool = -1};
+    *files = TREE_EMPTY;
 }
 
 char *tree_full_path(const tree *files, int index) {

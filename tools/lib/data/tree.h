@@ -18,15 +18,13 @@ typedef struct {
     digest stamp; /* changes with any file's name, size or times */
 } tree;
 
+#define TREE_EMPTY ((tree){.spool = -1})
+
 /* Lists the files to `depth` folders below `root`, following links. A root that is a file gives one
  * entry with an empty path. Close the tree also after a failure. */
 enum { ANY_DEPTH = 1 << 14 };
 bool tree_open(tree *files, const char *root, int depth);
 void tree_close(tree *files);
-
-static inline bool tree_is_one_file(const tree *files) {
-    return files->count == 1 && !*files->files[0].path;
-}
 
 /* Replaces a tree of one file by that archive's members. They go into one nameless file in the
  * folder `scratch`, so that no member's name ever reaches the file system. */

@@ -138,6 +138,9 @@ static bool open_spool(tree *files, const char *scratch) {
 }
 
 bool tree_unpack(tree *files, const char *scratch) {
+    char *archive = tree_full_path(files, 0);
+    free(files->root);
+    files->root = archive;
     free(files->files[0].path);
     files->count = 0;
     /* libarchive gives names in the locale's encoding. */

@@ -1,0 +1,50 @@
+# Pictures and models: `make predict`, and the parts that are built only where their library is.
+
+.PHONY: predict
+KNOBS += MODEL INPUT
+
+NEEDS_predict := photos
+predict: | tools ## classify the pictures at INPUT with MODEL, as CSV
+	@$(BIN)/predict -- "$$CROW_SET_MODEL" "$$CROW_SET_INPUT"
+
+# libvips takes long to load, so it lies behind a plug-in.
+ifneq ($(filter vips,$(FOUND)),)
+VIPS_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags vips))
+OPTIONAL_FLAGS += $(VIPS_FLAGS) -DWITH_JPEG
+tools: $(BUILD)/lib/crow-nas/pictures.so
+
+$(BUILD)/obj/tools/lib/data/vips/decoder.o: PREPROCESS += -fPIC $(VIPS_FLAGS)
+$(BUILD)/lib/crow-nas/pictures.so: $(BUILD)/obj/tools/lib/data/vips/decoder.o
+	@mkdir -p $(@D)
+	$(call say,LINK) $(CC) $(CFLAGS) -shared $^ $(shell pkg-config --libs vips) -o $@
+
+$(BUILD)/obj/tests/tools/sample-data.o: PREPROCESS += -DWITH_JPEG
+$(BUILD)/tests/bin/sample-data: LIBRARIES += -ljpeg
+endif
+
+ifneq ($(filter protobuf,$(FOUND)),)
+GENERATED := $(BUILD)/obj/generated
+OPTIONAL_FLAGS += -isystem $(GENERATED)
+tools: $(BIN)/export
+
+$(GENERATED)/onnx.pb-c.o: tools/lib/model/onnx/onnx.proto
+	@mkdir -p $(@D)
+	$(call say,PROTO) protoc-c --proto_path=$(<D) --c_out=$(@D) $<
+	$(call say,CC) $(CC) $(CFLAGS) -c $(@:.o=.c) -o $@
+
+$(BUILD)/obj/tools/lib/model/onnx/graph.o: PREPROCESS += -isystem $(GENERATED)
+$(BUILD)/obj/tools/lib/model/onnx/graph.o: $(GENERATED)/onnx.pb-c.o
+
+$(BIN)/export: $(addprefix $(BUILD)/obj/tools/,optional/export.o lib/model/onnx/export.o \
+                   lib/model/onnx/graph.o) $(GENERATED)/onnx.pb-c.o $(LIBRARY)
+	@mkdir -p $(@D)
+	$(call say,LINK) $(LINK) $^ -lprotobuf-c $(LIBRARIES) -o $@
+endif
+
+# Programs that make data and models for the tests.
+test: $(patsubst tests/tools/%.c,$(BUILD)/tests/bin/%,$(wildcard tests/tools/*.c))
+$(BUILD)/obj/tests/tools/sample-data.o: $(wildcard $(FOUND_FILE))
+
+$(BUILD)/tests/bin/%: $(BUILD)/obj/tests/tools/%.o $(LIBRARY)
+	@mkdir -p $(@D)
+	$(call say,LINK) $(LINK) $^ $(LIBRARIES) -o $@

@@ -1,0 +1,82 @@
+#include "model/prediction.h"
+
+#include <stdlib.h>
+
+#include "base/csv.h"
+#include "base/memory.h"
+#include "data/pictures.h"
+#include "train/classifier.h"
+
+/* Bounds the memory, however many pictures there are. */
+enum { CHUNK_BYTES = 1 << 24 };
+
+static void put_header(const prediction *job) {
+    fputs("file,class,probability", job->stream);
+    for (int c = 0; job->every_class && c < job->network->plan.classes; c++) {
+        fputc(',', job->stream);
+        csv_put_text(job->stream, job->network->class_names[c]);
+    }
+    fputc('\n', job->stream);
+}
+
+static void put_row(const prediction *job, const char *path, const float *probabilities) {
+    int classes = job->network->plan.classes, best = 0;
+    for (int c = 1; c < classes; c++)
+        best = probabilities[c] > probabilities[best] ? c : best;
+    csv_put_text(job->stream, path);
+    fputc(',', job->stream);
+    csv_put_text(job->stream, job->network->class_names[best]);
+    fprintf(job->stream, ",%.6f", probabilities[best]);
+    for (int c = 0; job->every_class && c < classes; c++)
+        fprintf(job->stream, ",%.6f", probabilities[c]);
+    fputc('\n', job->stream);
+}
+
+static bool predict_chunk(const prediction *job, picture_list chunk, int *rows) {
+    const model *network = job->network;
+    const classifier trained = {.plan = &network->plan,
+                                .weights = network->weights,
+                                .mean = network->mean,
+                                .deviation = network->deviation,
+                                .backend = job->backend};
+    size_t classes = network->plan.classes;
+    uint8_t *pixels = allocate(chunk.count, shape_size(network->image));
+    float *probabilities = allocate(chunk.count * classes, sizeof *probabilities);
+    char **faults = allocate(chunk.count, sizeof *faults);
+    bool done = pictures_decode(chunk, network->image, pixels, faults) &&
+                classify(&trained, network->image, chunk.count, pixels, probabilities);
+    for (int i = 0; i < chunk.count; i++) {
+        char *path = tree_full_path(chunk.files, chunk.indices[i]);
+        if (done && !faults[i] && (*rows)++ == 0)
+            put_header(job);
+        if (done && !faults[i])
+            put_row(job, path, probabilities + i * classes);
+        else if (done && chunk.files->count == 1)
+            done = fail("%s: %s", path, faults[i]);
+        else if (done)
+            notice("left out %s: %s", path, faults[i]);
+        free(path);
+        free(faults[i]);
+    }
+    free(faults);
+    free(probabilities);
+    free(pixels);
+    return done;
+}
+
+bool predict_pictures(const prediction *job, const char *input) {
+    tree files;
+    bool done = tree_open(&files, input, ANY_DEPTH);
+    picture_list pictures = done ? pictures_in(&files) : (picture_list){0};
+    size_t bytes_each =
+        shape_size(job->network->image) + job->network->plan.classes * sizeof(float);
+    int most = (int)(CHUNK_BYTES / bytes_each) + 1, rows = 0;
+    for (int first = 0; done && first < pictures.count; first += most) {
+        int left = pictures.count - first;
+        picture_list chunk = {&files, pictures.indices + first, left < most ? left : most};
+        done = predict_chunk(job, chunk, &rows);
+    }
+    free(pictures.indices);
+    tree_close(&files);
+    return done && (rows || fail("found no picture that can be read in %s", input));
+}
