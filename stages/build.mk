@@ -30,7 +30,7 @@ TEST_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/unit/support/*.
 tools: $(TOOLS) ## build the tools into build/bin
 
 clean: ## remove what was compiled; runs, trainings, results and fetched libraries stay
-	rm -rf $(addprefix $(BUILD)/,bin lib obj tests sanitized fuzz lint libcrow.a)
+	rm -rf $(addprefix $(BUILD)/,bin lib obj generated tests bench sanitized fuzz lint libcrow.a)
 
 distclean: clean ## also remove the libraries that set-up fetched
 	rm -rf $(DEPS) $(BUILD)/cuda

@@ -12,21 +12,37 @@ KERNEL_FLAGS_avx512-bf16 := $(KERNEL_FLAGS_avx512) -mavx512bf16
 endif
 
 KERNEL_SOURCES := $(filter-out %/winograd.c %/onednn.c,$(wildcard tools/lib/train/cpu/*.c))
+KERNEL_OBJECTS := $(notdir $(KERNEL_SOURCES:.c=.o))
 
 # Fusing a multiplication with its addition is the one liberty taken with the arithmetic.
 KERNEL_COMPILE = $(COMPILE) -fPIC -fvisibility=hidden -fopenmp -ffp-contract=fast -fno-math-errno
 
-# $1 names the set, and $2 the source of its convolution.
-define kernel_set
-tools: $(BUILD)/lib/crow-nas/cpu-$1.so
-
+# $1 names the instruction set.
+define kernel_objects
 $(BUILD)/obj/cpu-$1/%.o: tools/lib/train/cpu/%.c
 	@mkdir -p $$(@D)
 	$$(call say,CC) $$(KERNEL_COMPILE) $$(KERNEL_FLAGS_$1) -c $$< -o $$@
-
-$(BUILD)/lib/crow-nas/cpu-$1.so: $(addprefix $(BUILD)/obj/cpu-$1/,$(notdir $(KERNEL_SOURCES:.c=.o)) $2.o)
-	@mkdir -p $$(@D)
-	$$(call say,LINK) $$(CC) $$(CFLAGS) -shared -fopenmp $$^ $$(KERNEL_LIBRARIES_$1) -lm -o $$@
 endef
 
-$(foreach set,$(KERNEL_SETS),$(eval $(call kernel_set,$(set),winograd)))
+# $1 names the build, $2 its instruction set, and $3 the source of its convolution.
+define kernel_build
+tools: $(BUILD)/lib/crow-nas/cpu-$1.so
+
+$(BUILD)/lib/crow-nas/cpu-$1.so: $(addprefix $(BUILD)/obj/cpu-$2/,$(KERNEL_OBJECTS) $3.o)
+	@mkdir -p $$(@D)
+	$$(call say,LINK) $$(CC) $$(CFLAGS) -shared -fopenmp $$^ $$(KERNEL_LIBRARIES_$3) -lm -o $$@
+endef
+
+$(foreach set,$(KERNEL_SETS),$(eval $(call kernel_objects,$(set))))
+$(foreach set,$(KERNEL_SETS),$(eval $(call kernel_build,$(set),$(set),winograd)))
+
+# The fp32 build with oneDNN lets a CPU without bf16 test that path.
+ifneq ($(filter onednn,$(FOUND)),)
+ONEDNN_FLAGS := -idirafter $(DEPS)/onednn/include
+OPTIONAL_FLAGS += $(ONEDNN_FLAGS)
+KERNEL_LIBRARIES_onednn = $(DEPS)/onednn/lib/libdnnl.so -Wl,-rpath,'$$ORIGIN/../../deps/onednn/lib'
+$(BUILD)/obj/%/onednn.o: KERNEL_COMPILE += $(ONEDNN_FLAGS)
+$(KERNEL_SETS:%=$(BUILD)/obj/cpu-%/onednn.o): $(DEPS)/onednn.identity
+$(eval $(call kernel_build,onednn-fp32,portable,onednn))
+$(if $(filter avx512-bf16,$(KERNEL_SETS)),$(eval $(call kernel_build,onednn-bf16,avx512-bf16,onednn)))
+endif
