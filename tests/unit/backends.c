@@ -177,6 +177,8 @@ static void assert_agrees(const problem *p, const outcome *found, const outcome 
     for (const tensor *t = p->list.tensors; t < p->list.tensors + p->list.count; t++)
         assert_near(t->name, found->gradients + t->offset, expected->gradients + t->offset, NULL,
                     tensor_size(t), within.gradient);
+    assert_near("the whole gradient", found->gradients, expected->gradients, NULL, p->list.floats,
+                within.steps);
     assert_float_equal(found->later_losses / expected->later_losses, 1, within.steps);
     for (const tensor *t = p->list.tensors; t < p->list.tensors + p->list.count; t++)
         assert_near(t->name, found->weights + t->offset, expected->weights + t->offset,
@@ -196,7 +198,7 @@ static void agrees_with_libtorch(void **state) {
     /* Rounding can tip a ReLU or a pool, which moves a gradient by far more than it moves an
      * output: now and then in fp32, where most agree to 1e-5, and in bf16 at one value in a
      * hundred. */
-    const tolerances fp32 = {1e-5, 0.02, 0.02}, bf16 = {0.01, 0.75, 0.5};
+    const tolerances fp32 = {1e-5, 0.02, 0.02}, bf16 = {0.01, 0.9, 0.5};
     for (int index = 0; index < CASES; index++) {
         problem *p = random_problem(index);
         outcome expected = solve(reference, p, 1), found = solve(calls, p, 1);

@@ -39,6 +39,7 @@ const kernel_set CPU_KERNELS[] = {
 #ifdef __x86_64__
     {"cpu-onednn-bf16", "bf16", has_amx},
     {"cpu-avx512-bf16", "bf16", has_bf16},
+    {"cpu-onednn-bf16", "bf16", has_bf16}, /* slower without AMX; listed so that it is tested */
     {"cpu-avx512", "fp32", has_avx512},
     {"cpu-avx2", "fp32", has_avx2},
 #endif
