@@ -48,3 +48,8 @@ $(BUILD)/obj/tests/tools/sample-data.o: $(wildcard $(FOUND_FILE))
 $(BUILD)/tests/bin/%: $(BUILD)/obj/tests/tools/%.o $(LIBRARY)
 	@mkdir -p $(@D)
 	$(call say,LINK) $(LINK) $^ $(LIBRARIES) -o $@
+
+.PHONY: bench-import
+NEEDS_bench-import := peers photos
+bench-import: tools ## time importing: large photos beside Pillow, and ten times CIFAR-10
+	$(call run_peer,importing)

@@ -63,8 +63,10 @@ cJSON *dataset_describe(const dataset *data) {
 }
 
 static bool read_description(dataset *data, const file_header *header) {
-    cJSON *json = cJSON_ParseWithLength((const char *)(header + 1), header->description_bytes);
-    bool valid = json_integer(json, "height", 1, MAX_IMAGE_SIDE, &data->image.height) &&
+    const char *text = (const char *)(header + 1), *end = NULL;
+    cJSON *json = cJSON_ParseWithLengthOpts(text, header->description_bytes, &end, false);
+    bool valid = end == text + header->description_bytes &&
+                 json_integer(json, "height", 1, MAX_IMAGE_SIDE, &data->image.height) &&
                  json_integer(json, "width", 1, MAX_IMAGE_SIDE, &data->image.width) &&
                  json_integer(json, "channels", 1, MAX_CHANNELS, &data->image.channels) &&
                  json_integer(json, "classes", 2, MAX_CLASSES, &data->classes) &&
@@ -88,7 +90,8 @@ static bool labels_in_range(const dataset *data) {
     return true;
 }
 
-static bool parse(dataset *data) {
+bool dataset_parse(dataset *data, mapping file) {
+    *data = (dataset){.file = file};
     const file_header *header = (const file_header *)data->file.bytes;
     size_t size = data->file.size;
     if (size < sizeof *header || memcmp(header->magic, MAGIC, sizeof header->magic) != 0)
@@ -111,7 +114,7 @@ static bool parse(dataset *data) {
 
 bool dataset_open(dataset *data, const char *path) {
     *data = (dataset){0};
-    if (mapping_open(&data->file, path) && parse(data))
+    if (mapping_open(&data->file, path) && dataset_parse(data, data->file))
         return true;
     dataset_close(data);
     return fail("cannot use the data set %s: %s", path, failure());

@@ -41,6 +41,9 @@ static inline int dataset_images(const dataset *data) {
 bool dataset_open(dataset *data, const char *path);
 void dataset_close(dataset *data);
 
+/* The same for a mapped file, which `data` takes over. Close it also after a failure. */
+bool dataset_parse(dataset *data, mapping file);
+
 /* Reads what `dataset_open` doesn't, and fails if that was altered. */
 bool dataset_verify(const dataset *data);
 

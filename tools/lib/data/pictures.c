@@ -57,7 +57,7 @@ picture_list pictures_in(const tree *files) {
     for (int i = 0; i < files->count; i++) {
         const char *path = files->files[i].path;
         mapping file = {0};
-        if (is_named(path, PICTURE_NAMES) || is_named(path, RAW_NAMES) ||
+        if (!*path || is_named(path, PICTURE_NAMES) || is_named(path, RAW_NAMES) ||
             map_picture(files, i, &file))
             pictures.indices[pictures.count++] = i;
         mapping_close(&file);

@@ -38,7 +38,7 @@ static bool measure(mapping file, shape *size) {
                 MAX_PICTURE_PIXELS / 1000000);
 }
 
-/* Replaces `*image` by the result of an operation, which is NULL where that failed. */
+/* Replaces `*image` by the result of an operation, unless its `status` is a failure. */
 static bool advance(VipsImage **image, int status, VipsImage **result) {
     if (status)
         return false;
@@ -47,7 +47,21 @@ static bool advance(VipsImage **image, int status, VipsImage **result) {
     return true;
 }
 
+/* Viewers ignore a damaged profile too. One that is sRGB already isn't worth the transform's time.
+ */
+static void apply_profile(VipsImage **image) {
+    const void *profile;
+    size_t size;
+    VipsImage *next;
+    if ((*image)->Type == VIPS_INTERPRETATION_sRGB &&
+        vips_image_get_typeof(*image, VIPS_META_ICC_NAME) &&
+        vips_image_get_blob(*image, VIPS_META_ICC_NAME, &profile, &size) == 0 &&
+        !memmem(profile, size, "sRGB", 4))
+        advance(image, vips_icc_transform(*image, &next, "srgb", "embedded", TRUE, NULL), &next);
+}
+
 static bool convert_to_rgb(VipsImage **image) {
+    apply_profile(image);
     VipsImage *next;
     VipsArrayDouble *white = vips_array_double_newv(1, 255.0);
     bool converted =

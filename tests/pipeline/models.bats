@@ -1,0 +1,67 @@
+#!/usr/bin/env bats
+# Model files, `predict` and `export`.
+
+load data
+
+make_model() {
+    needs_libvips
+    sample-data photos . --training 12 --classes 3
+    sample-model "$(data_file photos)" run/model.safetensors
+}
+
+@test "ONNX Runtime agrees with predict in both spaces, and safetensors opens the weights" {
+    needs_libvips
+    [[ -e $CROW_BIN/export ]] || skip "built without protobuf-c"
+    needs_python "onnx, onnxruntime, safetensors"
+    sample-data photos . --training 30 --classes 5 --size 40
+    file=$(data_file photos --size 22)
+    for seed in 1 2 3; do
+        sample-model "$file" paper$seed.safetensors --seed $seed --size $((27 - 5 * seed))
+        sample-model "$file" wide$seed.safetensors --seed $seed --size $((27 - 5 * seed)) --wide
+    done
+    check models_readers "$file" photos ./*.safetensors
+}
+
+@test "predict takes a run or a file, and a picture or a folder at any depth" {
+    make_model
+    predict run photos/ >all.csv
+    [[ $(head -n 1 all.csv) == file,class,probability && $(wc -l <all.csv) == 13 ]]
+    row=$(predict run/model.safetensors photos/pattern01/4.jpg | tail -n 1)
+    [[ $row =~ ^photos/pattern01/4.jpg,pattern0[0-2],0\.[0-9]{6}$ ]]
+    grep -qxF "$row" all.csv
+}
+
+@test "a model of grey images takes colour photos of any size" {
+    make_model
+    sample-model "$(data_file "$(sample-data mnist data --size 12)")" grey.safetensors
+    [[ $(predict grey.safetensors photos | grep -c ',[0-3],0\.') == 12 ]]
+}
+
+@test "odd names stay text through make and in the CSV" {
+    needs_libvips
+    sample-data photos . --training 8 --classes 2
+    # shellcheck disable=SC2016
+    odd='$(shell touch pwned) `touch pwned` #%&, "q"'
+    mv photos/pattern00 "photos/=1+1" && mv photos/pattern01 "photos/@x,<script>"
+    sample-model "$(data_file photos)" "$odd/model.safetensors"
+    mv "photos/=1+1/0.jpg" "$odd/-a.jpg"
+    root=$BATS_TEST_DIRNAME/../..
+    make -s -C "$root" -o tools predict MODEL="$PWD/$odd" INPUT="$PWD/$odd" >out.csv
+    [[ $(tail -n 1 out.csv) == "\"$PWD/${odd//\"/\"\"}/-a.jpg\","* && ! -e $root/pwned ]]
+    [[ $(predict --all "$odd" "$odd" | head -n 1 | tr -d '"') == *",'=1+1,'@x,<script>" ]]
+}
+
+@test "a bad picture is named and the rest are classified; a bad model or input is refused" {
+    make_model
+    echo text >photos/bad.jpg
+    predict run photos >rows 2>messages
+    [[ $(wc -l <rows) == 13 && $(<messages) == *"photos/bad.jpg: it is not in a known"* ]]
+    refused "photos/bad.jpg: it is not in a known" predict run photos/bad.jpg -o out.csv
+    refused "no picture" predict run run
+    refused "cannot read absent" predict run absent
+    refused "photos/model.safetensors: No such file" predict photos photos
+    refused "not a safetensors file" predict photos/bad.jpg photos
+    overwrite run/model.safetensors $(($(stat -c %s run/model.safetensors) - 40)) 'junk'
+    refused "altered" predict run photos
+    [[ ! -e out.csv ]]
+}

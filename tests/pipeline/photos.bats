@@ -1,0 +1,117 @@
+#!/usr/bin/env bats
+# Photos as people keep them.
+
+load data
+
+SPLITS='[.training, .validation, .test]'
+
+# Sixty photos in photos/pattern00 to photos/pattern02, numbered across the classes.
+make_photos() {
+    needs_libvips
+    sample-data photos . --training 60 --classes 3 "$@"
+}
+
+@test "formats, depths, alpha and EXIF orientations give Pillow's picture" {
+    needs_libvips
+    needs_python "numpy, PIL"
+    check photos_pillow formats photos
+}
+
+@test "every real sample imports, and the eight orientations are one upright picture" {
+    needs_libvips
+    needs_real image-samples
+    needs_python "numpy, PIL"
+    check photos_pillow samples "$CROW_REAL_DATA/image-samples"
+}
+
+@test "resized, saved again or mirrored, a picture stays in one split" {
+    needs_libvips
+    needs_python "numpy, PIL"
+    check photos_pillow copies photos
+}
+
+@test "litter, wrapping folders and archives change nothing" {
+    make_photos
+    expected=$(fingerprint photos)
+    mkdir -p photos/__MACOSX/pattern00 photos/.thumbnails "outer/My Fotos"
+    for name in .DS_Store Thumbs.db pattern00/._0.jpg __MACOSX/pattern00/0.jpg .thumbnails/1.jpg; do
+        cp photos/pattern00/0.jpg "photos/$name"
+    done
+    echo "BMW, by the road" | tee photos/notes.txt >photos/pattern01/README
+    mv photos/pattern00 photos/pattern01 photos/__MACOSX photos/.[Dt]* photos/[Tn]* "outer/My Fotos"
+    ln -s "$PWD/photos/pattern02" "outer/My Fotos"
+    tar -czhf all.tar.gz outer
+    [[ $(described '[.fingerprint, .left_out]' outer) == "[\"$expected\",[]]" ]]
+    [[ $(fingerprint all.tar.gz) == "$expected" ]]
+}
+
+@test "names in any script pass through a zip in any locale" {
+    make_photos
+    needs_python zipfile
+    mv photos/pattern00 "photos/crème brûlée"
+    mv photos/pattern01 photos/猫
+    mkdir -p photos/猫/2024/may && mv photos/猫/1* photos/猫/2024/may
+    "$CROW_PYTHON" -X utf8 -m zipfile -c all.zip photos
+    [[ $(LC_ALL=C described '[.class_names, .class_counts]' all.zip) == \
+        '[["crème brûlée","pattern02","猫"],[20,20,20]]' ]]
+    mv photos/pattern02 photos/$'caf\xe9'
+    [[ $(described '.class_names[0]' photos) == caf%E9 ]]
+}
+
+@test "given splits are honoured in any case, above the classes or inside them" {
+    make_photos
+    for class in pattern0{0,1,2}; do
+        mkdir -p "above/Train/$class" "above/VALID/${class^^}" "inside/$class"/{train,val}
+        cp "photos/$class"/??.jpg "above/Train/$class" && cp "photos/$class"/??.jpg "inside/$class/train"
+        cp "photos/$class"/?.jpg "above/VALID/${class^^}" && cp "photos/$class"/?.jpg "inside/$class/val"
+    done
+    [[ $(described "$SPLITS" above) == '[42,10,8]' && $(described "$SPLITS" inside) == '[42,10,8]' ]]
+    mv above/VALID above/test
+    [[ $(described "$SPLITS + [.classes]" above) == '[42,8,10,3]' ]]
+    cp above/test/PATTERN00/0.jpg above/Train/pattern01/again.jpg
+    [[ $(described '.left_out[] | .file + ": " + .reason' above) == \
+        'Train/pattern01/again.jpg: it is a copy of test/PATTERN00/0.jpg' ]]
+}
+
+@test "a class may be called train, and letters and directions are not mirrored" {
+    make_photos
+    mv photos/pattern00 photos/train
+    [[ $(described '[.classes, .mirrors]' photos) == '[3,true]' ]]
+    mv photos/pattern01 photos/turnLeft && mv photos/pattern02 "photos/right turn"
+    [[ $(described .mirrors photos) == false ]]
+    mv photos/turnLeft photos/b && mv "photos/right turn" photos/B
+    [[ $(described '[.classes, .mirrors]' photos) == '[3,false]' ]]
+}
+
+@test "what can't be decoded is listed and left out, and a new photo is noticed" {
+    make_photos --size 64
+    cp photos/pattern00/0.jpg photos/pattern00/huge.jpg
+    frame=$(LC_ALL=C grep -obUaP '\xff\xc0' photos/pattern00/0.jpg | head -n 1 | cut -d : -f 1)
+    overwrite photos/pattern00/huge.jpg $((frame + 5)) '\xea\x60\xea\x60'
+    head -c 1500 photos/pattern00/0.jpg >photos/pattern00/cut.jpg
+    echo '<svg/>' >photos/pattern01/text.png
+    : >photos/pattern01/empty.jpg
+    run data_file photos
+    [[ $status == 0 && $output == *"huge.jpg: it has 60000 x 60000 pixels"* ]]
+    [[ $output == *"cut.jpg: it cannot be decoded"* && $output == *"empty.jpg: it is empty"* ]]
+    [[ $(described '[.class_counts, (.left_out | length)]' photos) == '[[20,20,20],4]' ]]
+    sample-data photos more --training 1 --seed 2
+    cp more/photos/pattern00/0.jpg photos/pattern02/new.jpg
+    [[ $(described .class_counts photos) == '[20,20,21]' ]]
+}
+
+@test "too few classes or pictures are refused with the layout expected" {
+    make_photos
+    refused "no folders of classes; photos need a folder for each class" data_file photos/pattern00
+    mkdir -p one empty few/rare flat && cp -r photos/pattern00 one && cp -r photos/pattern00 few
+    refused "only one class, 'pattern00'; photos need" data_file one
+    refused "no pictures" data_file empty
+    cp -r photos/pattern00 flat/train && cp -r photos/pattern01 flat/test
+    refused "no folders of classes" data_file flat
+    cp photos/pattern01/[14].jpg few/rare
+    refused "'rare' has 2 pictures to train on; each class needs at least 3; photos need" data_file few
+    cp few/rare/1.jpg "few/rare/1 (copy).jpg"
+    refused "'rare' has 2 different pictures" data_file few
+    cp photos/pattern01/7.jpg few/rare
+    [[ $(described .class_counts few) == '[20,4]' ]]
+}

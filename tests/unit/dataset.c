@@ -1,0 +1,151 @@
+/* Splits, and the two stored formats under damage. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/random.h"
+#include "data/split.h"
+#include "model/model.h"
+#include "train/tensors.h"
+
+#include <cmocka.h>
+
+/* Each image holds its label and its first place. Classes are uneven, and copies are frequent. */
+static collection random_photos(uint64_t seed, int count) {
+    gsl_rng *rng = random_stream(seed, "test", 0, 0);
+    collection images = {.image = {2, 2, 1}, .photos = true};
+    assert_true(collection_number_classes(&images, 3) &&
+                collection_grow(&images, count, SPLIT_TRAINING));
+    for (int i = 0; i < count; i++) {
+        sample *each = &images.samples[i];
+        each->label = i < 9 ? i % 3 : random_below(rng, 1 + random_below(rng, 3));
+        if (i >= 9 && random_below(rng, 4) == 0)
+            *each = images.samples[random_below(rng, i)];
+        memcpy(collection_image(&images, i), (uint8_t[]){each->label, i, each->original, 0}, 4);
+    }
+    gsl_rng_free(rng);
+    return images;
+}
+
+static void splits_lose_nothing_and_keep_copies_together(void **state) {
+    (void)state;
+    for (int seed = 0; seed < 200; seed++) {
+        collection images = random_photos(seed, 9 + seed);
+        assert_true(split_assign(&images, seed));
+        dataset data = split_arrange(&images, seed);
+        assert_int_equal(dataset_images(&data), 9 + seed);
+        int seen[256] = {0}, homes[256] = {0}, counts[3][3] = {{0}};
+        for (int i = 0; i < dataset_images(&data); i++) {
+            const uint8_t *image = data.pixels + 4 * i;
+            int split = (i >= data.validation.first) + (i >= data.test.first);
+            assert_int_equal(data.labels[i], image[0]);
+            assert_int_equal(seen[image[1]]++, 0);
+            assert_int_equal(homes[image[2]] |= 1 << split, 1 << split);
+            counts[split][image[0]]++;
+        }
+        for (int i = 0; i < 9; i++)
+            assert_true(counts[i / 3][i % 3] > 0);
+        if (seed > 100)
+            assert_in_range(100 * data.test.count / dataset_images(&data), 10, 20);
+        free((void *)data.labels);
+        collection_free(&images);
+    }
+}
+
+static bool is_sound(const char *path, const char *bytes, size_t size) {
+    FILE *stream = fopen(path, "wbe");
+    assert_non_null(stream);
+    fwrite(bytes, 1, size, stream);
+    fclose(stream);
+    dataset data;
+    bool sound = dataset_open(&data, path) && dataset_verify(&data);
+    dataset_close(&data);
+    return sound;
+}
+
+static void any_damage_to_a_data_set_file_is_noticed(void **state) {
+    (void)state;
+    char folder[] = "/tmp/crow-dataset-XXXXXX";
+    assert_non_null(mkdtemp(folder));
+    collection images = random_photos(1, 20);
+    assert_true(split_assign(&images, 1));
+    dataset data = split_arrange(&images, 1);
+    cJSON *notes = cJSON_Parse("{\"sources\":[],\"left_out\":[]}");
+    char *path = dataset_store(&data, notes, folder);
+    size_t size;
+    char *bytes = file_read(path, &size);
+    assert_true(is_sound(path, bytes, size));
+    assert_false(is_sound(path, bytes, size + 1));
+    for (size_t i = 0; i < size; i++) {
+        assert_false(is_sound(path, bytes, i));
+        bytes[i] ^= 1;
+        assert_false(is_sound(path, bytes, size));
+        bytes[i] ^= 1;
+    }
+    assert_int_equal(unlink(path) | rmdir(folder), 0);
+    free(bytes);
+    free(path);
+    cJSON_Delete(notes);
+    free((void *)data.labels);
+    collection_free(&images);
+}
+
+static void assert_predicts_alike(const model *loaded, const model *saved, size_t floats) {
+    assert_memory_equal(loaded->weights, saved->weights, floats * sizeof(float));
+    assert_memory_equal(loaded->mean, saved->mean, sizeof saved->mean);
+    assert_memory_equal(loaded->deviation, saved->deviation, sizeof saved->deviation);
+    assert_memory_equal(&loaded->image, &saved->image, sizeof saved->image);
+    assert_string_equal(loaded->class_names[1], saved->class_names[1]);
+}
+
+static void a_model_comes_back_exactly_or_not_at_all(void **state) {
+    (void)state;
+    const network_plan plan = {.input = {2, 2, 1},
+                               .classes = 2,
+                               .stage_count = 1,
+                               .stages = {{.width = 2, .unit_count = 1, .pooled = 1}},
+                               .dense = 3,
+                               .rate_factor = 1};
+    const dataset data = {.image = {4, 3, 1},
+                          .class_names = (char *[]){"a", "\"b\\ é\n"},
+                          .mean = {100.1f},
+                          .deviation = {33.3f}};
+    tensor_list list;
+    tensors_list(&plan, &list);
+    float *weights = allocate(list.floats, sizeof *weights);
+    for (size_t i = 0; i < list.floats; i++)
+        weights[i] = 1 / (float)(i + 1);
+    char path[] = "/tmp/crow-model-XXXXXX";
+    close(mkstemp(path));
+    model saved = model_of(&plan, weights, "0", &data), loaded;
+    assert_true(model_save(&saved, path) && model_load(&loaded, path));
+    assert_predicts_alike(&loaded, &saved, list.floats);
+    model_free(&loaded);
+
+    size_t size;
+    uint8_t *bytes = (uint8_t *)file_read(path, &size);
+    for (size_t i = 0; i < size; i++) {
+        assert_false(model_parse(&loaded, (mapping){bytes, i}));
+        bytes[i] ^= 1;
+        if (model_parse(&loaded, (mapping){bytes, size})) /* the change was in a remark */
+            assert_predicts_alike(&loaded, &saved, list.floats);
+        model_free(&loaded);
+        bytes[i] ^= 1;
+    }
+    unlink(path);
+    free(bytes);
+    free(weights);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(splits_lose_nothing_and_keep_copies_together),
+        cmocka_unit_test(any_damage_to_a_data_set_file_is_noticed),
+        cmocka_unit_test(a_model_comes_back_exactly_or_not_at_all),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
