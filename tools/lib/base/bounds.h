@@ -21,6 +21,7 @@ enum {
     MAX_SEED = 2000000000,
     MAX_SECONDS = 365 * 24 * 3600,
     MAX_RATE_FACTOR = 100,
+    MAX_REPLAY_SEEDS = 100000,
     MAX_GENES = 192,
     MAX_CHOICES = 62, /* of a gene: a digit or a letter */
 };

@@ -37,15 +37,20 @@ static bool take_integer(const char **text, const char *name, int lowest, int hi
     return true;
 }
 
-static bool take_rate(const char **text, int *percent) {
-    char *end;
-    double hundredths = 100 * strtod(*text, &end);
-    if (end != *text + strspn(*text, "0123456789.") || !(hundredths > 0.5) ||
-        hundredths > 100 * MAX_RATE_FACTOR || fabs(hundredths - round(hundredths)) > 1e-9)
-        return fail("the rate after r must be from 0.01 to %d, in hundredths", MAX_RATE_FACTOR);
-    *text = end;
-    *percent = (int)lround(hundredths);
+bool architecture_set_rate(architecture *network, double factor) {
+    double percent = 100 * factor;
+    if (!(percent > 0.5 && factor <= MAX_RATE_FACTOR) || fabs(percent - round(percent)) > 1e-9)
+        return fail("the rate must be from 0.01 to %d, in hundredths", MAX_RATE_FACTOR);
+    network->rate_percent = (int)lround(percent);
     return true;
+}
+
+static bool take_rate(const char **text, architecture *network) {
+    char *end;
+    double factor = strtod(*text, &end);
+    bool plain = end == *text + strspn(*text, "0123456789.");
+    *text = end;
+    return architecture_set_rate(network, plain ? factor : 0);
 }
 
 static bool stray(char character) {
@@ -91,7 +96,7 @@ static bool take_head(const char **text, architecture *network) {
     const char *ending = "a wide genome ends in a dense size and a rate, such as -d256-r1";
     return (take(text, "-d") || fail("%s", ending)) &&
            take_integer(text, "the dense size after d", 0, MAX_DENSE, &network->dense) &&
-           (take(text, "-r") || fail("%s", ending)) && take_rate(text, &network->rate_percent);
+           (take(text, "-r") || fail("%s", ending)) && take_rate(text, network);
 }
 
 static bool take_all(const char *text, architecture *network) {

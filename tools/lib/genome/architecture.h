@@ -39,6 +39,9 @@ bool architecture_parse(const char *text, architecture *network);
 /* Puts the start of a genome's text before the recorded failure, and returns false. */
 bool genome_text_fault(const char *text);
 
+/* Fails unless the factor is a whole number of percent within its limit. */
+bool architecture_set_rate(architecture *network, double factor);
+
 genome_text architecture_print(const architecture *network);
 
 /* The same for all architectures of these node counts that are one network. */

@@ -3,12 +3,15 @@
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_linalg.h>
+#include <gsl/gsl_math.h>
 #include <gsl/gsl_randist.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+
+enum { LANES = 10 };
 
 /* The first of each is kept unless another is likelier by this much, in natural logarithms. */
 static const double GENE_SHARES[] = {0.2, 0.5, 0.9}, NOISES[] = {0.04, 0.2, 0.8};
@@ -83,47 +86,62 @@ void surrogate_fit(surrogate *model, const search_space *space, const features *
     free(pairs);
 }
 
-/* The kernel between the model's points (rows) and others (columns), solved by the factor. */
-static gsl_matrix *whitened_kernel(const surrogate *model, const features *points, int count) {
-    gsl_matrix *between = gsl_matrix_alloc(model->count, count);
+/* The kernel between one of the model's points and LANES others. */
+typedef double lanes[LANES];
+
+/* Fills a row of `between` for each of the model's points, solved by the factor. Most of a step's
+ * time is spent here, and several right-hand sides at once run far faster than GSL's own dtrsm. */
+static void whiten_kernel(const surrogate *model, const features *points, int count,
+                          lanes *between) {
     for (int row = 0; row < model->count; row++) {
-        double *cells = gsl_matrix_ptr(between, row, 0);
-        for (int column = 0; column < count; column++)
-            cells[column] = kernel(
-                model, features_likeness(model->space, &model->points[row], &points[column]));
+        const double *factor = gsl_matrix_const_ptr(model->factor, row, 0);
+        for (int lane = 0; lane < LANES; lane++)
+            between[row][lane] =
+                lane >= count ? 0
+                              : kernel(model, features_likeness(model->space, &model->points[row],
+                                                                &points[lane]));
+        lanes known = {0};
+        for (int earlier = 0; earlier < row; earlier++)
+#pragma GCC unroll 10
+            for (int lane = 0; lane < LANES; lane++)
+                known[lane] += factor[earlier] * between[earlier][lane];
+#pragma GCC unroll 10
+        for (int lane = 0; lane < LANES; lane++)
+            between[row][lane] = (between[row][lane] - known[lane]) / factor[row];
     }
-    gsl_matrix_view factor = used_factor(model);
-    gsl_blas_dtrsm(CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, 1, &factor.matrix, between);
-    return between;
 }
 
 void surrogate_predict(const surrogate *model, const features *points, int count,
                        prediction *predictions) {
-    gsl_matrix *between = whitened_kernel(model, points, count);
-    gsl_vector_view scores = gsl_vector_view_array(model->whitened, model->count);
+    lanes *between = allocate(model->count, sizeof *between);
     for (int index = 0; index < count; index++) {
-        gsl_vector_view column = gsl_matrix_column(between, index);
-        double explained;
-        gsl_blas_ddot(&column.vector, &scores.vector, &predictions[index].mean);
-        gsl_blas_ddot(&column.vector, &column.vector, &explained);
-        predictions[index].deviation = AMPLITUDE * sqrt(fmax(1 - explained, 1e-12));
+        int lane = index % LANES;
+        if (!lane)
+            whiten_kernel(model, points + index, GSL_MIN(count - index, LANES), between);
+        double mean = 0, variance = 1;
+        for (int row = 0; row < model->count; row++) {
+            mean += between[row][lane] * model->whitened[row];
+            variance -= between[row][lane] * between[row][lane];
+        }
+        predictions[index] = (prediction){mean, AMPLITUDE * sqrt(fmax(variance, 1e-12))};
     }
-    gsl_matrix_free(between);
+    free(between);
 }
 
 void surrogate_assume(surrogate *model, const features *point) {
     if (model->count == model->capacity)
         return;
-    gsl_matrix *between = whitened_kernel(model, point, 1);
+    lanes *between = allocate(model->count, sizeof *between);
+    whiten_kernel(model, point, 1, between);
     double *row = gsl_matrix_ptr(model->factor, model->count, 0), rest = 1 + model->noise;
     for (int column = 0; column < model->count; column++) {
-        row[column] = gsl_matrix_get(between, column, 0);
+        row[column] = between[column][0];
         rest -= row[column] * row[column];
     }
     row[model->count] = sqrt(rest);
     model->whitened[model->count] = 0; /* a score at its mean is no surprise */
     model->points[model->count++] = *point;
-    gsl_matrix_free(between);
+    free(between);
 }
 
 void surrogate_free(surrogate *model) {
