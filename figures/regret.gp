@@ -25,4 +25,5 @@ set style fill transparent solid 0.15 noborder
 plot for [i = 2:last_column:3] "regret.csv" skip 1 using 1:i + 1:i + 2 \
          with filledcurves linecolor rgb ink(i) notitle, \
      for [i = 2:last_column:3] "regret.csv" skip 1 using 1:i \
-         with lines linewidth 2 dashtype (place(names[i]) ? 1 : 2) linecolor rgb ink(i) title names[i]
+         with lines linewidth 2 dashtype 1 + !place(names[i]) linecolor rgb ink(i) \
+         title names[i]

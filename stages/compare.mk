@@ -10,7 +10,7 @@ COMPARE_PEER := $(if $(CROW_SET_OPTUNA_SEEDS),$(COMPARE_OUT)/optuna.csv)
 
 .PHONY: compare
 NEEDS_compare := plots $(if $(COMPARE_PEER),peers)
-compare: | tools ## all methods on a TABLE over many seeds: regret, its figure, and tests
+compare: $(BIN)/replay $(BIN)/compare ## race the methods on a TABLE over many seeds
 	$(if $(COMPARE_STRAYS),$(error compare has no setting $(COMPARE_STRAYS); it takes $(COMPARE_SETTINGS)))
 	$(if $(CROW_SET_TABLE),,$(error compare needs TABLE=, a CSV of genome and accuracy))
 	@$(BIN)/replay $(COMPARE_BUDGET) --methods "$${CROW_SET_METHOD:-all}" \
