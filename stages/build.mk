@@ -16,7 +16,7 @@ LINK = $(CC) $(CFLAGS) -rdynamic -Wl,--as-needed,--disable-new-dtags \
        -Wl,-rpath,'$$ORIGIN/../lib/crow-nas:$$ORIGIN/../deps/runtime'
 
 # Quiet, aligned lines; V=1 shows the commands.
-say = $(if $(V),,@printf '  %-5s %s\n' '$1' '$@';)
+say = $(if $(V),,@printf '  %-5s %s\n' '$1' '$@' >&2;)
 
 LIBRARY_SOURCES := $(wildcard tools/lib/*/*.c)
 LIBRARY := $(BUILD)/libcrow.a
