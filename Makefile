@@ -17,14 +17,13 @@ $(foreach name,$(TYPED),$(eval override $(name) := $$(value $(name))))
 $(foreach name,$(TYPED),$(eval export CROW_SET_$(name) := $$($(name))))
 
 FIRST_STAGES := $(wildcard $(ROOT)stages/setup.mk $(ROOT)stages/build.mk)
-include $(FIRST_STAGES) $(filter-out $(FIRST_STAGES),$(sort $(wildcard $(ROOT)stages/*.mk)))
+STAGES := $(FIRST_STAGES) $(filter-out $(FIRST_STAGES),$(sort $(wildcard $(ROOT)stages/*.mk)))
+include $(STAGES)
 
 export CROW_GIVEN := $(filter-out $(KNOBS),$(TYPED))
 
-# A rule's line documents its target after two number signs.
 .PHONY: help
 help: ## list the targets and settings
-	@echo 'Usage: make TARGET SETTING=value...'
-	@printf '\nTargets:\n'
-	@sed -n 's/^\([a-z0-9 -]*\):.*## /\1|/p' $(filter %Makefile %.mk,$(MAKEFILE_LIST)) | \
-	    awk -F'|' '{ printf "  %-22s %s\n", $$1, $$2 }'
+	@awk -f $(ROOT)stages/help.awk $(ROOT)Makefile $(ROOT)stages/search.mk \
+	    $(filter-out %/search.mk,$(STAGES)) $(ROOT)stages/experiments/*.ini \
+	    $(ROOT)tools/lib/run/setting_table.c

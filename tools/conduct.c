@@ -1,0 +1,139 @@
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/options.h"
+#include "run/child.h"
+#include "run/folder.h"
+#include "run/graph.h"
+#include "run/order.h"
+#include "run/resolve.h"
+#include "run/stopping.h"
+
+static const char USAGE[] =
+    "GOAL [NAME=value]...\n"
+    "Begins or resumes a run: resolves its settings, removes what is damaged, and has Make build\n"
+    "each round. GOAL is search, train, trainings, quickstart, or an experiment's name. The\n"
+    "settings here give way to those typed on Make's command line; `make help` lists them.";
+
+/* Rewriting the history may take a tenth of the time, which only a table's search can reach. */
+static void keep_history_current(const search_history *history, bool last) {
+    static double next_due;
+    const double started = clock_seconds();
+    if (!last && started < next_due)
+        return;
+    must(history_write(history, HISTORY_FILE));
+    next_due = started + 10 * (clock_seconds() - started);
+}
+
+static _Noreturn void give_up(const search_history *history) {
+    /* Nothing here is worth keeping, and the cause may be mended before the next try. */
+    must(path_remove("jobs"));
+    die("all %d candidates failed; the first because %s", history->failures,
+        field_text(history->networks[0], "failure"));
+}
+
+static bool search(const run_context *run, search_history *history, display *screen) {
+    const char *reason;
+    while (!(reason = stop_reason(run, history))) {
+        if (!graph_make_iteration(screen, history->iterations))
+            return false;
+        must(history_extend(history, run));
+        keep_history_current(history, false);
+        display_iteration(screen);
+    }
+    keep_history_current(history, true);
+    if (strcmp(reason, "failed") == 0)
+        give_up(history);
+    if (stop_explanation(reason))
+        notice("%s", stop_explanation(reason));
+    return true;
+}
+
+/* Results of two versions of the trainer's mathematics never meet in one ranking. */
+static int show_other_version(const run_context *run, const char *folder) {
+    must(folder_enter(folder));
+    const search_history history = history_read(run);
+    if (!folder_is_finished(run, &history))
+        die("%s was begun by crow-nas %s, which trains differently; go on with that release, or "
+            "choose another OUT",
+            folder, run_text(run, "version"));
+    must(display_result(folder));
+    return 0;
+}
+
+/* Claims the folder of a run that has begun, and returns its settings; NULL for a new run. */
+static cJSON *claim_if_begun(const char *folder) {
+    cJSON *stored;
+    must(folder_read_settings(folder, &stored));
+    if (stored)
+        must(folder_claim(folder));
+    return stored;
+}
+
+/* A new run's folder is made only once its settings have passed every check. */
+static void claim_new(const char *folder) {
+    cJSON *stored;
+    must(folder_claim(folder) && folder_read_settings(folder, &stored));
+    if (stored)
+        die("another make has just begun a run in %s; choose another OUT", folder);
+}
+
+static int conduct(const run_context *run, const run_order *order, int workers) {
+    const char *folder = order->folder.text;
+    char *command = display_resume_command(run->settings, folder);
+    child_on_interrupt(
+        text_format("\nstopped; to go on, run the same command again, or: %s\n", command));
+    must(graph_prepare(run, order->root, workers));
+    must(folder_enter(folder));
+    search_history history;
+    must(folder_write_settings(run, workers) && folder_repair_search(run, &history) &&
+         folder_repair_ending(run, &history));
+
+    display screen = {run, &history, workers, .started = order->request.started};
+    display_opening(&screen);
+    if ((run_is_search(run) && !search(run, &history, &screen)) || !graph_make_ending(&screen))
+        die("stopped; nothing finished is lost. To go on: %s", command);
+    must(folder_write_manifest(run, &history));
+    if (run_has(run, "experiment") && !graph_make_figures(&screen))
+        die("the run is finished, but its figures are not");
+    must(display_result(folder));
+    return 0;
+}
+
+int main(int argc, char **argv) {
+    run_order order = {.root = ".",
+                       .request = {.jobs = graph_jobs_asked(), .started = clock_seconds()}};
+    const option options[] = {
+        {"root", "DIR", "the folder that holds stages/ (.)", .text = &order.root},
+        {"commit", "NAME", "of the sources, for the summary", .text = &order.request.commit},
+        {"before", NULL, "for another experiment, whose OUT and DATA don't apply",
+         .flag = &order.before},
+        {0}};
+    const operands arguments = options_parse(argc, argv, USAGE, options);
+    if (arguments.count < 1)
+        die_usage("name a goal; see --help");
+    if (!order_read(&order, arguments))
+        die_usage("%s", failure());
+    /* A run never outlives its make, which would hold the folder against the next one. */
+    if (getenv("MAKELEVEL"))
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+    child_on_interrupt("\nstopped; to go on, run the same command again\n");
+
+    const cJSON *stored = claim_if_begun(order.folder.text);
+    must(order_run_prerequisite(&order, stored));
+    run_context run;
+    must(resolve_run(&run, &order.request, order.given, stored));
+    if (run_trains(&run) && run_integer(&run, "mathematics") != MATHEMATICS_VERSION)
+        return show_other_version(&run, order.folder.text);
+    if (!stored)
+        claim_new(order.folder.text);
+    const int workers = resolve_workers(&run, order.request.jobs);
+    if (workers < order.request.jobs)
+        notice("memory holds only %d trainings at a time", workers);
+    return conduct(&run, &order, workers);
+}

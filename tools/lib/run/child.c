@@ -1,0 +1,79 @@
+#include "run/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/error.h"
+
+enum { CANNOT_START = 127 };
+static const struct timespec TICK = {.tv_nsec = 250000000};
+
+static volatile sig_atomic_t running_child;
+static const char *volatile parting_line;
+
+static _Noreturn void become(const char *const *arguments, const child_setup *setup, pid_t parent) {
+    sigset_t none;
+    sigemptyset(&none);
+    signal(SIGTERM, SIG_DFL);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (getppid() != parent)
+        _exit(CANNOT_START);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    if (setup->output)
+        dup2(setup->output, STDOUT_FILENO);
+    if (!setup->folder || chdir(setup->folder) == 0)
+        execvp(arguments[0], (char *const *)arguments);
+    notice("cannot start %s: %s", arguments[0], strerror(errno));
+    _exit(CANNOT_START);
+}
+
+pid_t child_start(const char *const *arguments, const child_setup *setup) {
+    fflush(NULL);
+    const pid_t parent = getpid(), child = fork();
+    if (child < 0)
+        die("cannot start %s: %s", arguments[0], strerror(errno));
+    if (child == 0)
+        become(arguments, setup, parent);
+    return child;
+}
+
+bool child_run(const char *const *arguments, const child_setup *setup, void (*meanwhile)(void *),
+               void *context) {
+    sigset_t endings;
+    sigemptyset(&endings);
+    sigaddset(&endings, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &endings, NULL);
+    running_child = child_start(arguments, setup);
+    int status = 1;
+    while (waitpid(running_child, &status, WNOHANG) == 0)
+        if (sigtimedwait(&endings, NULL, &TICK) < 0 && meanwhile)
+            meanwhile(context);
+    running_child = 0;
+    return status == 0;
+}
+
+static void leave(int signal_number) {
+    if (running_child) {
+        kill(running_child, SIGTERM);
+        waitpid(running_child, NULL, 0);
+    }
+    ssize_t ignored = write(STDERR_FILENO, parting_line, strlen(parting_line));
+    (void)ignored;
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+}
+
+void child_on_interrupt(const char *line) {
+    parting_line = line;
+    signal(SIGTERM, leave);
+    /* A shell's background jobs are meant to outlive Ctrl-C. */
+    if (signal(SIGINT, leave) == SIG_IGN)
+        signal(SIGINT, SIG_IGN);
+}

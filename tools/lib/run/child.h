@@ -1,0 +1,21 @@
+/* Child processes that end when this one does, however it ends. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+typedef struct {
+    const char *folder; /* to start in; NULL for the current one */
+    int output;         /* a descriptor for its standard output; 0 for ours */
+} child_setup;
+
+/* Runs `arguments`, which end with NULL, without input. It gets SIGTERM when this process dies. */
+pid_t child_start(const char *const *arguments, const child_setup *setup);
+
+/* Starts a child and waits for it, calling `meanwhile` a few times a second. True if it succeeds.
+ */
+bool child_run(const char *const *arguments, const child_setup *setup, void (*meanwhile)(void *),
+               void *context);
+
+/* From now on, Ctrl-C and SIGTERM end the running child, print `line`, and end this process. */
+void child_on_interrupt(const char *line);

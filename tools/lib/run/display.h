@@ -1,0 +1,33 @@
+/* What a run tells its user. Progress goes to standard error, and results to standard output. */
+#pragma once
+
+#include "run/forecast.h"
+
+typedef struct {
+    const run_context *run;
+    const search_history *history;
+    int workers;
+    double started; /* on the clock */
+    bool foretold;  /* the time that the whole will take has been printed */
+    bool bar_shown;
+} display;
+
+/* What is about to run, and on what. */
+void display_opening(const display *screen);
+
+/* Call it often, with a `display`. Draws the bar on a terminal, and foretells the time once. */
+void display_tick(void *screen);
+
+void display_clear_bar(display *screen);
+
+/* The line of the iteration that just ended. */
+void display_iteration(display *screen);
+
+/* The winner and where the files are, from summary.json in the current folder. */
+bool display_result(const char *folder);
+
+/* All that `make status` says of the run in the current folder. */
+bool display_status(const run_context *run, const char *folder);
+
+/* The command that goes on with the run, as a new string. */
+char *display_resume_command(const cJSON *settings, const char *folder);

@@ -1,0 +1,45 @@
+#include "run/lock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <math.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "run/layout.h"
+
+enum { RETRY_MICROSECONDS = 20000 };
+
+int lock_take(const char *path, double seconds) {
+    const double deadline = clock_seconds() + seconds;
+    file_path folder = path_of("%s", path);
+    if (!folder_make(dirname(folder.text)))
+        return -1;
+    int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    while (lock >= 0) {
+        if (flock(lock, isinf(seconds) ? LOCK_EX : LOCK_EX | LOCK_NB) == 0)
+            return lock;
+        if (errno != EWOULDBLOCK || clock_seconds() >= deadline)
+            break;
+        usleep(RETRY_MICROSECONDS);
+    }
+    const int cause = errno;
+    if (lock >= 0)
+        close(lock);
+    fail("cannot write %s: %s", path, strerror(cause));
+    errno = cause;
+    return -1;
+}
+
+bool lock_is_held(const char *path) {
+    int lock = open(path, O_RDONLY | O_CLOEXEC);
+    if (lock < 0)
+        return false;
+    bool held = flock(lock, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    close(lock);
+    return held;
+}
