@@ -15,7 +15,7 @@ static const char USAGE[] =
     "a\n"
     "long run less a run of one batch: it leaves out start-up, and holds everything else.";
 
-enum { BATCH = 128, IMAGES = 8 * BATCH };
+enum { BATCH = 128, DATA_BYTES = 12 << 20 };
 
 typedef struct {
     training job;
@@ -23,18 +23,19 @@ typedef struct {
 } subject;
 
 static dataset random_images(const network_plan *plan) {
-    const size_t bytes = IMAGES * shape_size(plan->input);
+    const int count = BATCH * (int)fmax(1, DATA_BYTES / (double)shape_size(plan->input) / BATCH);
+    const size_t bytes = count * shape_size(plan->input);
     uint8_t *pixels = allocate(bytes, 1);
-    uint16_t *labels = allocate(IMAGES, sizeof *labels);
+    uint16_t *labels = allocate(count, sizeof *labels);
     gsl_rng *rng = random_stream(1, "bench", 0, 0);
     for (size_t i = 0; i < bytes; i++)
         pixels[i] = (uint8_t)gsl_rng_get(rng);
-    for (int i = 0; i < IMAGES; i++)
+    for (int i = 0; i < count; i++)
         labels[i] = random_below(rng, plan->classes);
     gsl_rng_free(rng);
     return (dataset){.image = plan->input,
                      .classes = plan->classes,
-                     .training = {0, IMAGES},
+                     .training = {0, count},
                      .pixels = pixels,
                      .labels = labels,
                      .mean = {128, 128, 128, 128},
@@ -43,7 +44,7 @@ static dataset random_images(const network_plan *plan) {
 }
 
 static float *train_on(training job, int batches) {
-    job.epochs = (double)batches * BATCH / IMAGES;
+    job.epochs = (double)batches * BATCH / job.images.count;
     trained_network trained;
     must(train_network(&job, &trained) == TRAINED);
     return trained.weights;
@@ -54,9 +55,10 @@ static void infer_on(const subject *timed, int batches) {
     const dataset *data = timed->job.data;
     const classifier network = {&timed->job.plan, timed->weights, data->mean, data->deviation,
                                 timed->job.backend};
-    float *probabilities = allocate((size_t)IMAGES * data->classes, sizeof *probabilities);
-    for (int left = batches * BATCH; left > 0; left -= IMAGES)
-        must(classify(&network, data->image, left < IMAGES ? left : IMAGES, data->pixels,
+    const int count = data->training.count;
+    float *probabilities = allocate((size_t)count * data->classes, sizeof *probabilities);
+    for (int left = batches * BATCH; left > 0; left -= count)
+        must(classify(&network, data->image, left < count ? left : count, data->pixels,
                       probabilities));
     free(probabilities);
 }
@@ -127,11 +129,12 @@ int main(int argc, char **argv) {
         loaded.calls = backend_open_library(kernels);
         must(loaded.calls);
     }
-    subject timed = {{.images = {0, IMAGES}, .batch = BATCH, .seed = 1, .backend = &loaded}, NULL};
+    subject timed = {{.batch = BATCH, .seed = 1, .backend = &loaded}, NULL};
     cJSON *plan = json_read("-");
     must(plan && plan_from_json(plan, &timed.job.plan));
     const dataset data = random_images(&timed.job.plan);
     timed.job.data = &data;
+    timed.job.images = data.training;
     timed.weights = infers ? random_weights(&timed.job.plan) : NULL;
 
     cJSON *result = cJSON_CreateObject();
