@@ -26,7 +26,8 @@ serve() {
     folder=$(sample-data cifar10 data --training 50 --test 10)
     expected=$(fingerprint "$folder/")
     tar -C data -czf cifar-10-binary.tar.gz cifar-10-batches-bin
-    tar -C "$folder" -cf flat.tar .
+    sample-data cifar10 old --training 50 --test 10 --seed 2
+    tar -C old/cifar-10-batches-bin -cf flat.tar . && tar -C "$folder" -rf flat.tar .
     [[ $(fingerprint CIFAR-10) == "$expected" && $(fingerprint data) == "$expected" ]]
     [[ $(fingerprint cifar10 --data-dir .) == "$expected" && $(fingerprint flat.tar) == "$expected" ]]
     [[ $(fingerprint "$folder" --seed 2) != "$expected" ]]

@@ -24,10 +24,22 @@ make_photos() {
     check photos_pillow samples "$CROW_REAL_DATA/image-samples"
 }
 
+@test "no real flower is left out, whatever its colour profile" {
+    needs_libvips
+    needs_real photos/flowers
+    [[ $(described '[.class_counts, .left_out]' "$CROW_REAL_DATA/photos/flowers") == '[[60,60,60,60,60],[]]' ]]
+}
+
 @test "resized, saved again or mirrored, a picture stays in one split" {
     needs_libvips
     needs_python "numpy, PIL"
     check photos_pillow copies photos
+}
+
+@test "parts under a fixed camera are not taken for copies" {
+    needs_libvips
+    needs_python "numpy, PIL"
+    check photos_pillow fixed_camera photos
 }
 
 @test "litter, wrapping folders and archives change nothing" {
@@ -68,6 +80,9 @@ make_photos() {
     [[ $(described "$SPLITS" above) == '[42,10,8]' && $(described "$SPLITS" inside) == '[42,10,8]' ]]
     mv above/VALID above/test
     [[ $(described "$SPLITS + [.classes]" above) == '[42,8,10,3]' ]]
+    mkdir -p doubled/{training_set,test_set}
+    cp -r above/Train doubled/training_set/training_set && cp -r above/test doubled/test_set/test_set
+    [[ $(fingerprint doubled) == "$(fingerprint above)" ]]
     cp above/test/PATTERN00/0.jpg above/Train/pattern01/again.jpg
     [[ $(described '.left_out[] | .file + ": " + .reason' above) == \
         'Train/pattern01/again.jpg: it is a copy of test/PATTERN00/0.jpg' ]]
@@ -106,12 +121,15 @@ make_photos() {
     mkdir -p one empty few/rare flat && cp -r photos/pattern00 one && cp -r photos/pattern00 few
     refused "only one class, 'pattern00'; photos need" data_file one
     refused "no pictures" data_file empty
-    cp -r photos/pattern00 flat/train && cp -r photos/pattern01 flat/test
-    refused "no folders of classes" data_file flat
+    cp -r photos/* flat && mv flat/pattern01 flat/test
+    refused "'test' may be a class or a split" data_file flat
+    mkdir flat/train && mv flat/pattern0? flat/train && mv flat/test flat/unsorted
+    refused "'train' may be a class or a split" data_file flat
     cp photos/pattern01/[14].jpg few/rare
-    refused "'rare' has 2 pictures to train on; each class needs at least 3; photos need" data_file few
+    refused "'rare' has 2 pictures of its own to train on; each class needs at least 3; photos need" data_file few
     cp few/rare/1.jpg "few/rare/1 (copy).jpg"
-    refused "'rare' has 2 different pictures" data_file few
+    run data_file few
+    [[ $status == 0 && $output == *"'rare' cannot be in every split"* ]]
     cp photos/pattern01/7.jpg few/rare
     [[ $(described .class_counts few) == '[20,4]' ]]
 }

@@ -1,4 +1,4 @@
-"""usage: photos_pillow.py CHECK FOLDER: makes or reads pictures with Pillow, and checks the import."""
+"""usage: photos_pillow.py CHECK FOLDER: holds imported pictures against Pillow."""
 
 import subprocess
 import sys
@@ -50,6 +50,8 @@ def formats(folder: Path) -> None:
     colour.save(folder / "a/no extension", "PNG")
     colour.save(folder / "a/misnamed.jpg", "PNG")
     colour.save(folder / "a/progressive.jpeg", progressive=True)
+    for name, profile in (("grey", b"GRAY"), ("damaged", b"RGB ")):
+        colour.save(folder / f"a/{name} profile.jpg", icc_profile=bytes(16) + profile + bytes(200))
     grey.save(folder / "a/grey.jpg")
     clear.save(folder / "a/alpha.png")
     clear.convert("LA").save(folder / "a/grey alpha.png")
@@ -76,13 +78,26 @@ def copies(folder: Path) -> None:
         picture = Image.open(path)
         picture.save(path.with_suffix(".same.bmp"))
         picture.resize((90, 60)).save(path.with_suffix(".small.jpg"), quality=60)
-        ImageOps.mirror(picture).save(path.with_suffix(".mirror.jpg"))
+        ImageOps.mirror(picture).point(lambda level: 0.8 * level).save(
+            path.with_suffix(".mirror.jpg")
+        )
     data = imported(folder)
     homes = {
         (name.split(".")[0], home) for name, home in zip(data.sources, data.splits, strict=True)
     }
     assert len(homes) == 40, "copies lie in two splits"
     assert [data.about[split] for split in ("training", "validation", "test")] == [112, 24, 24]
+
+
+def fixed_camera(folder: Path) -> None:
+    rng = np.random.default_rng(1)
+    for index in range(40):
+        part = scene(index % 2)
+        x, y = (int(place) for place in rng.integers(0, 110, 2))
+        part.paste("grey", (x, y, x + 6, y + 3))
+        (folder / "ab"[index % 2]).mkdir(parents=True, exist_ok=True)
+        part.save(folder / "ab"[index % 2] / f"{index}.png")
+    assert imported(folder).about["test"] == 6
 
 
 def samples(folder: Path) -> None:
@@ -93,9 +108,10 @@ def samples(folder: Path) -> None:
     for orientation in range(1, 9):  # each shows its own number
         assert_close(data, f"exif-orientation/Landscape_{orientation}.jpg", upright, 5)
     for source in data.sources:
-        if source.startswith("formats/hopper.") or source.endswith((".bmp", ".gif", ".webp")):
-            if not source.endswith((".heif", ".avif")):
-                assert_close(data, source, by_the_rule(Image.open(folder / source)), 6)
+        if source.endswith((".bmp", ".gif", ".webp", ".ppm")):
+            assert_close(data, source, by_the_rule(Image.open(folder / source)), 6)
 
 
-{"formats": formats, "copies": copies, "samples": samples}[sys.argv[1]](Path(sys.argv[2]))
+{check.__name__: check for check in (formats, copies, fixed_camera, samples)}[sys.argv[1]](
+    Path(sys.argv[2])
+)

@@ -63,6 +63,8 @@ void collection_free(collection *images) {
 
 char *valid_utf8(const char *text) {
     iconv_t decoder = iconv_open("UTF-32LE", "UTF-8");
+    if ((intptr_t)decoder == -1)
+        die("this system's iconv can't read UTF-8");
     size_t left = strlen(text);
     char *valid = allocate(3 * left + 1, 1), *end = valid;
     uint32_t *decoded = allocate(left, sizeof *decoded);

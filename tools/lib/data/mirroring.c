@@ -6,12 +6,13 @@
 
 #include "base/memory.h"
 
-static bool is_handed_word(const char *word, size_t length) {
-    static const char *const handed[] = {"left",  "right",  "east",      "west",  "clockwise",
-                                         "digit", "letter", "character", "three", "four",
-                                         "five",  "seven",  "nine",      "lhs",   "rhs"};
-    for (int i = 0; i < COUNT_OF(handed); i++)
-        if (length == strlen(handed[i]) && strncasecmp(word, handed[i], length) == 0)
+static bool is_suspect_word(const char *word, size_t length) {
+    static const char *const suspect[] = {"left",  "right",    "east",      "west",   "clockwise",
+                                          "digit", "letter",   "character", "three",  "four",
+                                          "five",  "seven",    "nine",      "lhs",    "class",
+                                          "label", "category", "sample",    "number", "rhs"};
+    for (int i = 0; i < COUNT_OF(suspect); i++)
+        if (length == strlen(suspect[i]) && strncasecmp(word, suspect[i], length) == 0)
             return true;
     return false;
 }
@@ -31,7 +32,7 @@ static bool is_suspect(const char *name) {
         letters += isalpha((uint8_t)*next) || (uint8_t)*next >= 0xC0; /* or one starts in UTF-8 */
     for (size_t length; *name; name += length ? length : 1) {
         length = word_length(name);
-        if (is_handed_word(name, length))
+        if (is_suspect_word(name, length))
             return true;
     }
     return letters < 2;

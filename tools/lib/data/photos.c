@@ -1,4 +1,5 @@
 /* Photos with a folder a class. Folders for the splits may lie above the classes or inside each. */
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,19 +21,24 @@ static span folder_at(const char *path, int step) {
     return (span){"", 0};
 }
 
+#define DECORATED(name) "?(seg_)" name "?([-_ ])?(set|data|dataset|images)*([0-9])"
+
+static bool is_named(span folder, const char *pattern) {
+    char name[32];
+    if (folder.length >= (int)sizeof name)
+        return false;
+    *(char *)mempcpy(name, folder.text, folder.length) = '\0';
+    return fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
 static split_kind split_named(span folder) {
-    static const struct {
-        const char *name;
-        split_kind split;
-    } names[] = {{"train", SPLIT_TRAINING},        {"training", SPLIT_TRAINING},
-                 {"val", SPLIT_VALIDATION},        {"valid", SPLIT_VALIDATION},
-                 {"validation", SPLIT_VALIDATION}, {"test", SPLIT_TEST},
-                 {"testing", SPLIT_TEST}};
-    for (int i = 0; i < COUNT_OF(names); i++)
-        if ((size_t)folder.length == strlen(names[i].name) &&
-            strncasecmp(folder.text, names[i].name, folder.length) == 0)
-            return names[i].split;
-    return SPLIT_NONE;
+    static const char *const patterns[] = {[SPLIT_TRAINING] = DECORATED("train?(ing)"),
+                                           [SPLIT_VALIDATION] = DECORATED("val?(id|idation)"),
+                                           [SPLIT_TEST] = DECORATED("test?(ing)")};
+    split_kind split = SPLIT_TRAINING;
+    while (split < SPLIT_NONE && !is_named(folder, patterns[split]))
+        split++;
+    return split;
 }
 
 /* The one folder that holds all the others, as an archive often has, or an empty span. */
@@ -58,25 +64,24 @@ static void strip_wrappers(labelled_picture *pictures, int count) {
                 pictures[i].source += wrapper.length + 1;
 }
 
-/* A class may be called "train", so one such folder alone makes no split. */
+/* One folder with a split's name makes no splits: a class may be called "train" or "valid". */
 static folder_layout layout_of(const labelled_picture *pictures, int count) {
-    bool classes_in_training = false, held_out = false, splits_in_classes = true;
+    bool classes_in_training = false, held_out = false, splits_in_classes = true, doubled = true;
     for (int i = 0; i < count; i++) {
         span first = folder_at(pictures[i].source, 0), second = folder_at(pictures[i].source, 1);
         split_kind split = split_named(first);
         classes_in_training |= split == SPLIT_TRAINING && second.length;
         held_out |= split == SPLIT_VALIDATION || split == SPLIT_TEST;
         splits_in_classes &= !first.length || split_named(second) != SPLIT_NONE;
+        doubled &= split == SPLIT_NONE || split == split_named(second);
     }
-    if (classes_in_training && held_out)
-        return (folder_layout){1, 0};
+    if (classes_in_training && held_out) /* unpacking often doubles: test/test/cats */
+        return (folder_layout){doubled ? 2 : 1, 0};
     return (folder_layout){0, splits_in_classes ? 1 : -1};
 }
 
 /* Leaves out the pictures that have no class, and returns how many remain. */
-static int place(labelled_picture *pictures, int count, collection *images) {
-    strip_wrappers(pictures, count);
-    folder_layout layout = layout_of(pictures, count);
+static int place(labelled_picture *pictures, int count, folder_layout layout, collection *images) {
     int placed = 0;
     for (int i = 0; i < count; i++) {
         labelled_picture each = pictures[i];
@@ -93,18 +98,27 @@ static int place(labelled_picture *pictures, int count, collection *images) {
     return placed;
 }
 
-static bool has_classes(const tree *files, int pictures, const collection *images) {
-    int splits = 0;
-    for (int c = 0; c < images->classes; c++) {
-        const char *name = images->class_names[c];
-        splits += split_named((span){name, (int)strlen(name)}) != SPLIT_NONE;
+/* Taking a split for a class would train a classifier of nonsense, so doubt is a refusal. */
+static bool classes_are_no_splits(const tree *files, const labelled_picture *pictures, int count) {
+    for (int i = 0; i < count; i++) {
+        span name = pictures[i].class_name;
+        bool plausible =
+            is_named(name, "@(train|valid)") && !folder_at(pictures[i].source, 1).length;
+        if (!plausible && split_named(name) != SPLIT_NONE)
+            return fail(
+                "%s: '%.*s' may be a class or a split; rename the class, or give each split "
+                "its classes, as in train/cats/1.jpg and test/cats/2.jpg",
+                files->root, name.length, name.text);
     }
-    if (images->classes > 1 && splits < images->classes)
-        return true;
-    if (images->classes == 1 && !splits)
+    return true;
+}
+
+static bool has_classes(const tree *files, int pictures, const collection *images) {
+    if (images->classes == 1)
         return fail("%s has only one class, '%s'; " PHOTO_LAYOUT, files->root,
                     images->class_names[0]);
-    return fail("%s has %s; " PHOTO_LAYOUT, files->root,
+    return images->classes ||
+           fail("%s has %s; " PHOTO_LAYOUT, files->root,
                 pictures ? "no folders of classes" : "no pictures and no known data set");
 }
 
@@ -115,8 +129,11 @@ bool read_photos(const tree *files, picture_size size, collection *images) {
         pictures[i] = (labelled_picture){.file = found.indices[i],
                                          .source = files->files[found.indices[i]].path};
     images->photos = true;
-    int count = place(pictures, found.count, images);
-    bool read = labelled_classify(pictures, count, images) &&
+    strip_wrappers(pictures, found.count);
+    folder_layout layout = layout_of(pictures, found.count);
+    int count = place(pictures, found.count, layout, images);
+    bool read = (layout.split_step >= 0 || classes_are_no_splits(files, pictures, count)) &&
+                labelled_classify(pictures, count, images) &&
                 has_classes(files, found.count, images) &&
                 labelled_decode(files, pictures, count, size, images);
     if (read)

@@ -72,14 +72,16 @@ static class_tally *tally_classes(const collection *images, int *copies) {
 
 static bool classes_suffice(const collection *images, const class_tally *tallies, int needed) {
     for (int c = 0; c < images->classes; c++) {
-        const class_tally *tally = &tallies[c];
-        if (tally->pictures < needed)
-            return fail(
-                "the class '%s' has %d%s picture%s to train on; each class needs at least %d",
-                images->class_names[c], tally->pictures,
-                tally->images > tally->pictures ? " different" : "",
-                tally->pictures == 1 ? "" : "s", needed);
+        int count = tallies[c].pictures ? tallies[c].images : 0;
+        if (count < needed)
+            return fail("the class '%s' has %d picture%s of its own to train on; each class needs "
+                        "at least %d",
+                        images->class_names[c], count, count == 1 ? "" : "s", needed);
     }
+    for (int c = 0; c < images->classes; c++)
+        if (tallies[c].pictures < needed)
+            notice("the class '%s' cannot be in every split: its %d pictures are copies of %d",
+                   images->class_names[c], tallies[c].images, tallies[c].pictures);
     return true;
 }
 

@@ -137,6 +137,22 @@ static bool open_spool(tree *files, const char *scratch) {
     return opened;
 }
 
+/* An updated tar file holds a name twice, and the later member counts. */
+static void drop_replaced(tree *files) {
+    int kept = 0;
+    for (int i = 0; i < files->count; i++) {
+        tree_file each = files->files[i], *last = kept ? &files->files[kept - 1] : NULL;
+        if (!last || strcmp(last->path, each.path) != 0) {
+            files->files[kept++] = each;
+            continue;
+        }
+        if (each.offset > last->offset)
+            *last = (tree_file){last->path, each.offset, each.size};
+        free(each.path);
+    }
+    files->count = kept;
+}
+
 bool tree_unpack(tree *files, const char *scratch) {
     char *archive = tree_full_path(files, 0);
     free(files->root);
@@ -150,5 +166,6 @@ bool tree_unpack(tree *files, const char *scratch) {
     if (utf8)
         freelocale(utf8);
     tree_sort(files);
+    drop_replaced(files);
     return unpacked;
 }

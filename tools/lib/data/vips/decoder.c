@@ -47,15 +47,19 @@ static bool advance(VipsImage **image, int status, VipsImage **result) {
     return true;
 }
 
-/* Viewers ignore a damaged profile too. One that is sRGB already isn't worth the transform's time.
- */
+/* Viewers too ignore a profile that is damaged or isn't for RGB. One that is sRGB already isn't
+ * worth the transform's time. */
 static void apply_profile(VipsImage **image) {
+    enum { COLOUR_SPACE_AT = 16 };
     const void *profile;
     size_t size;
+    if ((*image)->Type != VIPS_INTERPRETATION_sRGB ||
+        !vips_image_get_typeof(*image, VIPS_META_ICC_NAME) ||
+        vips_image_get_blob(*image, VIPS_META_ICC_NAME, &profile, &size) != 0)
+        return;
     VipsImage *next;
-    if ((*image)->Type == VIPS_INTERPRETATION_sRGB &&
-        vips_image_get_typeof(*image, VIPS_META_ICC_NAME) &&
-        vips_image_get_blob(*image, VIPS_META_ICC_NAME, &profile, &size) == 0 &&
+    if (size > COLOUR_SPACE_AT + 4 &&
+        memcmp((const char *)profile + COLOUR_SPACE_AT, "RGB ", 4) == 0 &&
         !memmem(profile, size, "sRGB", 4))
         advance(image, vips_icc_transform(*image, &next, "srgb", "embedded", TRUE, NULL), &next);
 }
