@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 
 setup() {
-    WILCOXON=$BATS_TEST_DIRNAME/../../build/bin/wilcoxon
+    WILCOXON=$CROW_BIN/wilcoxon
 }
 
 # Runs the tool on the text of $1, with its escapes expanded.
@@ -33,6 +33,6 @@ CASES
 }
 
 @test "wilcoxon agrees with SciPy to 1e-9" {
-    "${PYTHON:-python3}" -c 'import scipy' || skip "needs SciPy; set PYTHON"
-    "${PYTHON:-python3}" "$BATS_TEST_DIRNAME/wilcoxon_scipy.py" "$WILCOXON"
+    "${CROW_PYTHON:-false}" -c 'import scipy' || skip "no Python with SciPy"
+    "$CROW_PYTHON" "$BATS_TEST_DIRNAME/wilcoxon_scipy.py" "$WILCOXON"
 }

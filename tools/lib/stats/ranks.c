@@ -40,6 +40,14 @@ double stats_spearman(const double *first, const double *second, int count) {
     return correlation;
 }
 
+interval stats_spearman_interval(double correlation, int count) {
+    if (count <= 3)
+        return (interval){-1, 1};
+    double margin = gsl_cdf_ugaussian_Qinv(0.025) * sqrt(1.06 / (count - 3));
+    double centre = atanh(correlation > 1 ? 1 : correlation < -1 ? -1 : correlation);
+    return (interval){tanh(centre - margin), tanh(centre + margin)};
+}
+
 static double two_sided(double z) {
     return 2 * gsl_cdf_ugaussian_Q(fabs(z));
 }
@@ -72,6 +80,15 @@ static double exact_signed_rank_p(int n, int smaller_sum) {
     return fmin(1, 2 * ldexp(total, -n));
 }
 
+void stats_signed_rank_decide(signed_rank *test, double ties) {
+    double n = test->n;
+    double variance = n * (n + 1) * (2 * n + 1) / 24 - ties / 48;
+    test->z = (test->w_plus - n * (n + 1) / 4) / sqrt(variance);
+    test->exact = ties == 0 && test->n <= EXACT_SIGNED_RANK_PAIRS;
+    test->p = test->exact ? exact_signed_rank_p(test->n, (int)fmin(test->w_plus, test->w_minus))
+                          : two_sided(test->z);
+}
+
 signed_rank stats_signed_rank(const double *first, const double *second, int count) {
     double *sizes = allocate(count, sizeof *sizes);
     double *ranks = allocate(count, sizeof *ranks);
@@ -90,14 +107,8 @@ signed_rank stats_signed_rank(const double *first, const double *second, int cou
     }
     test.zeros = count - test.n;
     test.lower = test.n - test.higher;
-    if (test.n > 0) {
-        double n = test.n;
-        double variance = n * (n + 1) * (2 * n + 1) / 24 - ties / 48;
-        test.z = (test.w_plus - n * (n + 1) / 4) / sqrt(variance);
-        test.exact = ties == 0 && test.n <= EXACT_SIGNED_RANK_PAIRS;
-        test.p = test.exact ? exact_signed_rank_p(test.n, (int)fmin(test.w_plus, test.w_minus))
-                            : two_sided(test.z);
-    }
+    if (test.n > 0)
+        stats_signed_rank_decide(&test, ties);
     free(sizes);
     free(ranks);
     free(is_higher);

@@ -3,12 +3,17 @@
 
 #include <stdbool.h>
 
+#include "stats/describe.h"
+
 /* Ranks from 1 for the lowest; equal values share their mean rank. Returns the sum of t^3 - t over
  * the groups of t equal values, which is 0 without ties. */
 double stats_ranks(double *ranks, const double *values, int count);
 
 /* Spearman's rank correlation. NaN where either side has only one value. */
 double stats_spearman(const double *first, const double *second, int count);
+
+/* Its 95% interval from `count` pairs, by Fisher's z with Fieller's variance. */
+interval stats_spearman_interval(double correlation, int count);
 
 enum { EXACT_SIGNED_RANK_PAIRS = 50 };
 
@@ -25,6 +30,9 @@ typedef struct {
  * continuity correction. p is exact for up to EXACT_SIGNED_RANK_PAIRS untied differences, else
  * from z. With no difference at all, n = 0, z = 0 and p = 1. */
 signed_rank stats_signed_rank(const double *first, const double *second, int count);
+
+/* Sets z, p and `exact` from n and the rank sums. `ties` is as `stats_ranks` returns it. */
+void stats_signed_rank_decide(signed_rank *test, double ties);
 
 typedef struct {
     double u, z, p;      /* z is positive where the first tends to be higher */

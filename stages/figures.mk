@@ -1,0 +1,42 @@
+# The paper's figures and tables, from the record in results/. Nothing here trains.
+
+FIGURE = $(BIN)/figure
+TABULATE = $(BIN)/tabulate
+FIGURE_DIR := figures
+TABLE_DIR := paper-tables
+run_folder = results/$1/
+include $(ROOT)stages/run/drawings.mk
+
+# The study is no part of the paper, so it is drawn only where it has been recorded.
+STUDY_ITEMS := $(if $(wildcard results/fitness-study),figure-fitness table-fitness)
+ITEMS := figure-4 figure-7 $(foreach name,$(PAPER_EXPERIMENTS),$(SHOWS_$(name))) $(OVERVIEWS) \
+         $(STUDY_ITEMS)
+FIGURE_ITEMS := $(filter figure-%,$(ITEMS))
+TABLE_ITEMS := $(filter table-%,$(ITEMS))
+PAGES := $(wildcard docs/reproducing.md $(if $(STUDY_ITEMS),docs/fitness.md))
+
+.PHONY: figures tables $(ITEMS)
+figures: $(FIGURE_ITEMS) ## redraw the paper's figures from results/; or one, as figure-8
+tables: $(TABLE_ITEMS) $(PAGES) ## likewise its tables; or one, as table-5
+$(foreach item,$(ITEMS),$(eval $(item): $(call files_of,$(item))))
+$(foreach goal,figures $(FIGURE_ITEMS),$(eval NEEDS_$(goal) := plots))
+
+$(foreach name,$(PAPER_EXPERIMENTS),$(call draw_from,$(SHOWS_$(name)),$(name)))
+$(call draw_from,$(OVERVIEWS),$(PAPER_EXPERIMENTS))
+$(call draw_from,figure-fitness table-fitness,fitness-study)
+$(call files_of,$(FIGURE_ITEMS)): $(FIGURE)
+$(call files_of,$(TABLE_ITEMS)): $(TABULATE)
+
+# The two whole genomes that the paper's Figure 4 names.
+$(call files_of,figure-4): FROM_RUNS := 111-1000100000 011-1100100010
+
+# A page takes each of its tables between the lines <!-- PATH --> and <!-- end -->.
+docs/reproducing.md: $(TABLE_DIR)/table-claims.md $(TABLE_DIR)/table-runs.md
+docs/fitness.md: $(TABLE_DIR)/table-fitness.md
+docs/reproducing.md docs/fitness.md:
+	$(call say,TABLE) sed -i $(foreach table,$^,-e '\|^<!-- $(table) -->|r $(table)' \
+	    -e '\|^<!-- $(table) -->|,/^<!-- end -->/{/^<!--/!d}') $@
+
+# The scripts and the cited tables are compiled into the tools.
+$(filter $(BUILD)/obj/tools/lib/report/%,$(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o)): \
+    $(wildcard figures/*.gp figures/*.css paper-tables/cited/*.csv)

@@ -1,0 +1,28 @@
+# How the paper's figures and tables are drawn, for the record and for one experiment's own folder.
+# Whoever includes this sets FIGURE and TABULATE (commands), FIGURE_DIR and TABLE_DIR, and
+# run_folder, which gives an experiment's folder with its slash.
+
+PAPER_EXPERIMENTS := mnist-2stage cifar10-2stage cifar10-3stage cifar100-3stage tiny-imagenet-3stage
+SHOWS_mnist-2stage := figure-8 table-5
+SHOWS_cifar10-2stage := figure-9 table-6
+SHOWS_cifar10-3stage := figure-10 figure-11 figure-12 figure-13 \
+                        table-7 table-8 table-12 table-13 table-14
+SHOWS_cifar100-3stage := table-9
+SHOWS_tiny-imagenet-3stage := table-10
+METHODS_cifar10-3stage := ga,bcsa,bcsa-ts,bcsa-dfl
+OVERVIEWS := table-11 table-runs table-claims
+
+# The files of items such as figure-8 and table-5.
+files_of = $(foreach item,$(filter figure-%,$1),$(FIGURE_DIR)/$(item).svg $(FIGURE_DIR)/$(item).pdf) \
+           $(foreach item,$(filter table-%,$1),$(addprefix $(TABLE_DIR)/$(item),.csv .md .tex))
+
+# $(call draw_from,ITEMS,EXPERIMENTS) makes the items depend on those runs, and on no other.
+draw_from = $(eval $(call files_of,$1): FROM_RUNS := $(foreach name,$2,$(call run_folder,$(name)).)) \
+            $(eval $(call files_of,$1): $(wildcard $(foreach name,$2,$(addprefix \
+                $(call run_folder,$(name)),settings.json history.csv trainings.csv summary.json))))
+
+$(FIGURE_DIR)/figure-%.svg: ; $(call say,DRAW) $(FIGURE) $* $(FROM_RUNS:/.=) -o $@
+$(FIGURE_DIR)/figure-%.pdf: ; $(call say,DRAW) $(FIGURE) $* $(FROM_RUNS:/.=) -o $@
+$(TABLE_DIR)/table-%.csv: ; $(call say,TABLE) $(TABULATE) $* $(FROM_RUNS:/.=) -o $@
+$(TABLE_DIR)/table-%.md: ; $(call say,TABLE) $(TABULATE) $* $(FROM_RUNS:/.=) -o $@
+$(TABLE_DIR)/table-%.tex: ; $(call say,TABLE) $(TABULATE) $* $(FROM_RUNS:/.=) -o $@

@@ -1,0 +1,249 @@
+#include "report/page.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "report/assets.h"
+#include "report/figures.h"
+#include "report/sheet.h"
+#include "run/layout.h"
+
+ASSET(STYLE_SHEET, "figures/report.css");
+
+/* An interval wider than this makes an accuracy a rough one. */
+static const double WIDE_INTERVAL = 0.1;
+
+void page_put(FILE *page, const char *html, ...) {
+    va_list texts;
+    va_start(texts, html);
+    for (const char *mark; (mark = strstr(html, "%s")); html = mark + 2) {
+        fwrite(html, 1, mark - html, page);
+        const char *text = va_arg(texts, const char *);
+        put_html(page, text ? text : "");
+    }
+    va_end(texts);
+    fputs(html, page);
+}
+
+void page_leave_out(FILE *page, const char *part) {
+    notice("left out %s (%s)", part, failure());
+    page_put(page, "<p class=note>This report leaves out %s (%s).</p>\n", part, failure());
+}
+
+static void put_figure(FILE *page, const record *run, bool (*draw)(picture *, const record *),
+                       const char *what) {
+    picture drawing = {.format = SVG};
+    const char *svg = draw(&drawing, run) ? strstr(drawing.bytes, "<svg") : NULL;
+    if (svg) {
+        page_put(page, "<figure role=img aria-label=\"%s\">", what);
+        fprintf(page, "%s</figure>\n", svg);
+    } else {
+        page_leave_out(page, what);
+    }
+    picture_release(&drawing);
+}
+
+static phrase share(double value) {
+    return phrase_of("%.1f%%", 100 * value);
+}
+
+static phrase count_of(const record *run, const char *name) {
+    return grouped(field_number(run->summary, name));
+}
+
+static bool has_model(const record *run) {
+    return field_is_set(run->summary, "test_accuracy");
+}
+
+static void put_test_result(FILE *page, const record *run) {
+    double accuracy = field_number(run->summary, "test_accuracy");
+    double balanced = field_number(run->summary, "test_balanced_accuracy");
+    interval bounds = summary_interval(run->summary, "test_interval");
+    page_put(
+        page,
+        "<p class=lead>The model names the right class for <b>%s</b> of %s test pictures that "
+        "it never trained on.</p>\n<p>On more pictures like these, expect %s to %s.%s Guessing "
+        "among the %s classes would get %s.",
+        share(accuracy).text, count_of(run, "test_images").text, share(bounds.low).text,
+        share(bounds.high).text,
+        bounds.high - bounds.low > WIDE_INTERVAL
+            ? " That range is wide because the test has few pictures."
+            : "",
+        grouped(field_number(run->data, "classes")).text,
+        share(1 / field_number(run->data, "classes")).text);
+    if (fabs(balanced - accuracy) >= 0.001)
+        page_put(page, " The classes differ in size; with each counting the same, it gets %s.",
+                 share(balanced).text);
+    fputs("</p>\n", page);
+}
+
+static void put_result(FILE *page, const record *run) {
+    double fitness = field_number(run->summary, "fitness");
+    if (has_model(run))
+        put_test_result(page, run);
+    else if (isnan(fitness))
+        fputs("<p class=lead>Every network failed. history.csv gives the causes.</p>\n", page);
+    else
+        page_put(page,
+                 "<p class=lead>The best network scored <b>%s</b> in the search. No model was "
+                 "trained or tested.</p>\n",
+                 record_has_accuracy(run) ? share(fitness).text : phrase_of("%g", fitness).text);
+    if (record_is_sample(run))
+        page_put(page, "<p>%s</p>\n", record_data_note(run).text);
+    if (field_is_set(run->settings, "BUDGET"))
+        page_put(page, "<p>This is %s at the %s budget.</p>\n", record_name(run),
+                 record_budget(run));
+}
+
+static void add_networks(sheet *table, const record *run, const char *list, const char *kind) {
+    const cJSON *network, *networks = field(run->summary, list);
+    const char *winner = field_text(run->summary, "genome");
+    cJSON_ArrayForEach(network, networks) {
+        bool won = networks == field(run->summary, "finalists") && winner &&
+                   field_is(network, "genome", winner);
+        sheet_text(table, won ? "winner" : kind);
+        sheet_add(table, summary_estimate(network, "accuracy", "interval"));
+        sheet_add(table, grouped(field_number(network, "parameters")));
+        sheet_text(table, field_text(network, "genome"));
+    }
+}
+
+static void put_finalists(FILE *page, const record *run) {
+    if (cJSON_GetArraySize(field(run->summary, "finalists")) == 0)
+        return;
+    fputs("<h2>What the search was worth</h2>\n<p>The best of many short trainings is partly luck, "
+          "so the best few networks trained again, for longer.",
+          page);
+    if (field_is_set(run->summary, "random_accuracy")) {
+        interval winner = summary_interval(run->summary, "validation_interval");
+        interval random = summary_interval(run->summary, "random_interval");
+        page_put(page, " The winner got %s, and random networks trained the same way got %s. %s",
+                 share(field_number(run->summary, "validation_accuracy")).text,
+                 share(field_number(run->summary, "random_accuracy")).text,
+                 winner.low > random.high ? "That lead is larger than the noise."
+                 : winner.high < random.low
+                     ? "The random networks did better, so this search did not help."
+                     : "That difference is within the noise, so the search has not shown a gain.");
+    }
+    fputs("</p>\n", page);
+    sheet table = {0};
+    sheet_columns(&table, "",
+                  NAMES("Network", "Accuracy in % (95% range)", "Parameters", "Genome"));
+    add_networks(&table, run, "finalists", "finalist");
+    add_networks(&table, run, "random_networks", "random");
+    sheet_put_html(page, &table);
+    sheet_release(&table);
+}
+
+static void put_search(FILE *page, const record *run) {
+    page_put(page,
+             "<h2>The search</h2>\n<p>It tried %s different networks, of which %s failed. Each dot "
+             "is one of them, and a line follows the best so far.%s</p>\n",
+             count_of(run, "trainings").text,
+             field_integer(run->summary, "failures") ? count_of(run, "failures").text : "none",
+             has_model(run) ? " They train only briefly, so the final model usually does better."
+                            : "");
+    put_figure(page, run, figure_progress, "the chart of the search's progress");
+    put_finalists(page, run);
+}
+
+static bool put_front_table(FILE *page, const record *run) {
+    csv_table front;
+    int columns[3];
+    bool read = csv_read(&front, path_of("%s/front.csv", run->folder).text) &&
+                csv_find_header(&front, NAMES("parameters", "fitness", "genome"), 3, columns);
+    sheet table = {0};
+    bool accuracy = record_has_accuracy(run);
+    sheet_columns(&table, "", NAMES("Parameters", accuracy ? "Error" : "Fitness", "Genome"));
+    for (int row = 0; read && row < front.row_count; row++) {
+        double parameters = NAN, fitness = NAN;
+        read = csv_number(&front, row, columns[0], &parameters) &&
+               csv_number(&front, row, columns[1], &fitness);
+        sheet_add(&table, grouped(parameters));
+        sheet_add(&table,
+                  accuracy ? phrase_of("%.2f%%", 100 - 100 * fitness) : phrase_of("%g", fitness));
+        sheet_text(&table, csv_text(&front, row, columns[2]));
+    }
+    if (read)
+        sheet_put_html(page, &table);
+    sheet_release(&table);
+    csv_release(&front);
+    return read;
+}
+
+static void put_front(FILE *page, const record *run) {
+    fputs("<h2>Error against size</h2>\n<p>For each network on the front, the search met no other "
+          "that is both as small and as accurate.</p>\n",
+          page);
+    put_figure(page, run, figure_front, "the chart of error against size");
+    if (!put_front_table(page, run))
+        page_leave_out(page, "the list of the front");
+    if (field_is_set(run->settings, "DATA"))
+        fputs("<p>To train one of them, run <code>crow-nas train GENOME=</code> with its genome, "
+              "and the same <code>DATA</code>.</p>\n",
+              page);
+}
+
+static void put_network(FILE *page, const record *run) {
+    page_put(page, "<h2>The network</h2>\n<p>Its genome is <code>%s</code>.",
+             field_text(run->summary, "genome"));
+    if (field_number(run->summary, "parameters") > 0)
+        page_put(page, " It has %s parameters.", count_of(run, "parameters").text);
+    bool ours = field_is_set(run->settings, "NODES") && !field_is_set(run->settings, "TABLE") &&
+                !field_is_set(run->settings, "GENES");
+    fputs(ours ? " A picture passes the boxes from left to right, each from top to bottom. Every "
+                 "blue node is a convolution.</p>\n"
+               : "</p>\n",
+          page);
+    if (ours)
+        put_figure(page, run, figure_winner, "the drawing of the network");
+}
+
+static void put_use(FILE *page) {
+    fputs(
+        "<h2>Using the model</h2>\n<p>In the folder that holds this report, classify a picture or "
+        "a folder of them with:</p>\n<pre>crow-nas predict MODEL=. INPUT=\"my pictures\"</pre>\n"
+        "<p>It prints each file's class and probability as CSV. From a checkout, use <code>make "
+        "predict</code>, with this folder as <code>MODEL</code>. For your own programs there is "
+        "<code>model.onnx</code>, with the class names and the resizing rule in its metadata, and "
+        "the weights are in <code>model.safetensors</code>.</p>\n",
+        page);
+}
+
+static void put_page(FILE *page, const record *run) {
+    phrase title = phrase_of("%s %s", has_model(run) ? "A classifier for" : "A search on",
+                             record_data_title(run));
+    page_put(page,
+             "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n<meta name=viewport "
+             "content=\"width=device-width, initial-scale=1\">\n<title>%s</title>\n",
+             title.text);
+    fprintf(page, "<style>\n%s</style>\n", STYLE_SHEET);
+    page_put(page, "<h1>%s</h1>\n", title.text);
+    put_result(page, run);
+    if (has_model(run)) {
+        put_use(page);
+        page_put_mistakes(page, run);
+    }
+    if (run->past.track_count)
+        put_search(page, run);
+    if (field_is(run->settings, "OBJECTIVE", "pareto"))
+        put_front(page, run);
+    if (field_text(run->summary, "genome"))
+        put_network(page, run);
+    page_put(page,
+             "<footer>%s. summary.json and settings.json have the details.</footer>\n</html>\n",
+             record_origin(run).text);
+}
+
+bool page_write(const record *run, const char *path) {
+    if (!run->summary)
+        return fail("%s is unfinished; run its command again to finish it", run->folder);
+    output out;
+    if (!output_open(&out, path))
+        return false;
+    put_page(out.stream, run);
+    return output_commit(&out);
+}

@@ -1,0 +1,156 @@
+#include "report/tracks.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/bounds.h"
+#include "base/memory.h"
+#include "search/search.h"
+
+enum { METHOD, GENOME, ITERATION, CROW, FITNESS, REQUIRED_COLUMNS };
+enum { OUTPUTS = REQUIRED_COLUMNS, PARAMETERS, NEW, AWARE, DISTANCE, FLIGHT_LENGTH, COLUMNS };
+
+static const char *const COLUMN_NAMES[COLUMNS] = {"method",  "genome",     "iteration",    "crow",
+                                                  "fitness", "per_output", "parameters",   "new",
+                                                  "aware",   "distance",   "flight_length"};
+
+const char *measure_name(measure by) {
+    return by == TOP_1 ? "top-1" : "per-output";
+}
+
+const char *method_title(const char *method) {
+    static const char *const TITLES[][2] = {
+        {"ga", "GA"}, {"bcsa", "BCSA"}, {"bcsa-ts", "BCSA-TS"}, {"bcsa-dfl", "BCSA-DFL"}};
+    for (int i = 0; i < COUNT_OF(TITLES); i++)
+        if (strcmp(TITLES[i][0], method) == 0)
+            return TITLES[i][1];
+    return method;
+}
+
+const track *tracks_find(const track_set *past, const char *method) {
+    for (int i = 0; i < past->track_count; i++)
+        if (strcmp(past->tracks[i].method, method) == 0)
+            return &past->tracks[i];
+    return NULL;
+}
+
+static track *track_for(track_set *past, const char *method, int flock) {
+    const track *known = tracks_find(past, method);
+    if (known)
+        return &past->tracks[known - past->tracks];
+    if (!method_named(method))
+        return NULL;
+    track *added = &past->tracks[past->track_count++];
+    *added = (track){.method = method, .flock = flock};
+    added->visits = allocate(past->row_count, sizeof *added->visits);
+    return added;
+}
+
+static bool is_gene_count(double value) {
+    return value >= 0 && value <= MAX_GENES;
+}
+
+static bool read_row(track_set *past, int row, const int *columns, int flock) {
+    const csv_table *file = &past->file;
+    double cells[COLUMNS];
+    for (int i = ITERATION; i < COLUMNS; i++) {
+        cells[i] = NAN;
+        if (*csv_text(file, row, columns[i]) && !csv_number(file, row, columns[i], &cells[i]))
+            return false;
+    }
+    track *of = track_for(past, csv_text(file, row, columns[METHOD]), flock);
+    if (!of)
+        return fail("%s, line %d: %s", file->name, file->rows[row].line, failure());
+    int iteration = of->visit_count / flock, member = of->visit_count % flock;
+    if (cells[ITERATION] != iteration || cells[CROW] != member)
+        return fail("%s, line %d: crow %d of iteration %d should come next for %s", file->name,
+                    file->rows[row].line, member, iteration, of->method);
+    bool flew = iteration > 0 && cells[AWARE] == 0 && is_gene_count(cells[DISTANCE]) &&
+                is_gene_count(cells[FLIGHT_LENGTH]);
+    of->visits[of->visit_count++] = (visit){
+        .genome = csv_text(file, row, columns[GENOME]),
+        .score = {cells[FITNESS], cells[OUTPUTS]},
+        .parameters = cells[PARAMETERS],
+        .is_new = cells[NEW] == 1,
+        .flew = flew,
+        .distance = flew ? (int)cells[DISTANCE] : 0,
+        .flight_length = flew ? (int)cells[FLIGHT_LENGTH] : 0,
+    };
+    return true;
+}
+
+static void finish_track(track *of, int visit_count) {
+    of->visit_count = visit_count;
+    of->iteration_count = (visit_count + of->flock - 1) / of->flock;
+    of->best = allocate(of->iteration_count, sizeof *of->best);
+    for (int index = 0, best = 0; index < of->visit_count; index++) {
+        double leading = of->visits[best].score[TOP_1];
+        if (isnan(leading) || of->visits[index].score[TOP_1] > leading)
+            best = index;
+        of->best[index / of->flock] = best;
+    }
+}
+
+static bool read_tracks(track_set *past, int flock, int finished_rows) {
+    csv_table *file = &past->file;
+    int columns[COLUMNS];
+    if (!csv_find_header(file, COLUMN_NAMES, REQUIRED_COLUMNS, columns))
+        return false;
+    for (int i = REQUIRED_COLUMNS; i < COLUMNS; i++)
+        columns[i] = csv_column(file, COLUMN_NAMES[i]);
+    past->row_count = file->row_count;
+    if (file->ends_mid_line && file->row_count &&
+        file->rows[file->row_count - 1].cell_count < file->header.cell_count)
+        past->row_count--; /* cut in its last row */
+    for (int row = 0; row < past->row_count; row++)
+        if (!read_row(past, row, columns, flock))
+            return false;
+    int whole = past->row_count;
+    for (int i = 0; i < past->track_count; i++)
+        if (past->tracks[i].visit_count / flock < whole)
+            whole = past->tracks[i].visit_count / flock;
+    bool finished = past->row_count > 0 && past->row_count == finished_rows;
+    if (whole == 0 && !finished)
+        return fail("%s holds no whole iteration yet", file->name);
+    for (int i = 0; i < past->track_count; i++)
+        finish_track(&past->tracks[i], finished ? past->tracks[i].visit_count : whole * flock);
+    return true;
+}
+
+bool tracks_read(track_set *past, const char *path, int flock, int finished_rows) {
+    *past = (track_set){0};
+    if (csv_read(&past->file, path) && read_tracks(past, flock, finished_rows))
+        return true;
+    tracks_release(past);
+    return false;
+}
+
+void tracks_release(track_set *past) {
+    for (int i = 0; i < past->track_count; i++) {
+        free(past->tracks[i].visits);
+        free(past->tracks[i].best);
+    }
+    csv_release(&past->file);
+    *past = (track_set){0};
+}
+
+description track_describe(const track *of, int iteration, measure by) {
+    double *scores = allocate(of->flock, sizeof *scores);
+    int count = 0;
+    for (int index = iteration * of->flock;
+         index < of->visit_count && index / of->flock == iteration; index++) {
+        scores[count] = of->visits[index].score[by];
+        count += !isnan(scores[count]);
+    }
+    description flock = stats_describe(scores, count);
+    free(scores);
+    return flock;
+}
+
+int track_passes(const track *of, double fitness) {
+    for (int iteration = 0; iteration < of->iteration_count; iteration++)
+        if (track_best(of, iteration)->score[TOP_1] > fitness)
+            return iteration;
+    return -1;
+}
