@@ -13,7 +13,7 @@ import optuna
 
 # A sampler that keeps repeating itself is stopped, and keeps its last regret.
 MOST_TRIALS_A_TRAINING = 20
-NSGA_POPULATION = 20  # on these budgets it does better than Optuna's default of 50
+NSGA_POPULATION = 10  # on these budgets it does better than 20, and than the default of 50
 
 Table = dict[str, tuple[float, float]]
 
