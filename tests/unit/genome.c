@@ -1,16 +1,16 @@
+#include <gsl/gsl_permutation.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
-
-#include <cmocka.h>
-#include <gsl/gsl_permutation.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/random.h"
 #include "genome/description.h"
 #include "genome/space.h"
+
+#include <cmocka.h>
 
 static const network_frame CIFAR = {.input = {32, 32, 3}, .classes = 10, .dense = 1024};
 

@@ -2,14 +2,14 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
-
-#include <cmocka.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/random.h"
 #include "search/flight.h"
 #include "search/trials.h"
+
+#include <cmocka.h>
 
 enum { FLOCK = 20 };
 

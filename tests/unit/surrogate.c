@@ -1,15 +1,15 @@
+#include <gsl/gsl_linalg.h>
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 
-#include <cmocka.h>
-#include <gsl/gsl_linalg.h>
-#include <math.h>
-
 #include "base/random.h"
 #include "search/pareto.h"
 #include "search/surrogate.h"
+
+#include <cmocka.h>
 
 enum { KNOWN = 60, ASKED = 23, ALL = KNOWN + ASKED };
 

@@ -2,12 +2,12 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
-
-#include <cmocka.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "search/table.h"
+
+#include <cmocka.h>
 
 static bool read_text(const char *text, fitness_table *table) {
     csv_table csv;
