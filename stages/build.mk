@@ -2,7 +2,8 @@
 
 BIN = $(BUILD)/bin
 VERSION := 0.1.0
-COMMIT = $(shell git describe --always --dirty 2>/dev/null)
+COMMIT = $(if $(wildcard .git),$(shell git describe --always --dirty 2>/dev/null),$(ARCHIVED_COMMIT))
+ARCHIVED_COMMIT = $(filter-out $$%,$(file < stages/install/commit))
 CC := gcc
 CFLAGS := -O2 -g
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
@@ -14,6 +15,11 @@ COMPILE = $(CC) -std=c11 $(PREPROCESS) $(WARNINGS) $(CFLAGS) -MMD -MP
 LIBRARIES := -lcjson -lgsl -lgslcblas -lxxhash -lcsv -larchive -lz -ldl -lm
 LINK = $(CC) $(CFLAGS) -rdynamic -Wl,--as-needed,--disable-new-dtags \
        -Wl,-rpath,'$$ORIGIN/../lib/crow-nas:$$ORIGIN/../deps/runtime'
+
+# These goals build on every core. A -j on the command line wins.
+ifneq ($(filter $(firstword $(MAKECMDGOALS)),tools test lint install quickstart),)
+MAKEFLAGS += $(if $(word 2,$(MAKECMDGOALS))$(filter-out 0,$(MAKELEVEL)),,-j$(shell nproc))
+endif
 
 # Quiet, aligned lines; V=1 shows the commands.
 say = $(if $(V),,@printf '  %-5s %s\n' '$1' '$@' >&2;)

@@ -1,7 +1,8 @@
 # The linters, over the product and its tests. clang-tidy looks again only at what has changed.
 
 C_FILES = $(shell find tools tests -name '*.[ch]' -o -name '*.[ch]pp')
-SHELL_FILES = .ci/run $(shell find stages tests -name '*.sh' -o -name '*.bash' -o -name '*.bats')
+SHELL_FILES = .ci/run stages/install/crow-nas \
+              $(shell find stages tests -name '*.sh' -o -name '*.bash' -o -name '*.bats')
 RUFF := $(DEPS)/ruff/bin/ruff
 
 .PHONY: lint lint-format lint-tidy lint-shell lint-python format

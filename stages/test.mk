@@ -1,6 +1,6 @@
 # The tests: cmocka programs, bats files, the same programs under sanitizers, and the fuzzers.
 
-.PHONY: test test-unit test-sanitized fuzz fuzzers
+.PHONY: test test-unit test-slurm test-sanitized fuzz fuzzers
 KNOBS += ONLY FUZZ_SECONDS
 
 # ONLY= picks suites or fuzzers by name, such as ONLY="csv wilcoxon".
@@ -16,6 +16,10 @@ test-unit: tools $(call picked,$(UNIT_TESTS))
 NEEDS_test := $(NEEDS_test-unit) plots python
 test: tools $(call picked,$(UNIT_TESTS)) ## set up, build and run the tests
 	@$(TEST_ENVIRONMENT) tests/run.sh $(call picked,$(wildcard tests/pipeline/*.bats) $(UNIT_TESTS))
+
+NEEDS_test-slurm := test slurm
+test-slurm: tools $(BUILD)/tests/bin/sample-data ## run jobs and a search on a two-node Slurm on loopback
+	@$(TEST_ENVIRONMENT) tests/run.sh $(call picked,$(wildcard tests/slurm/*.bats))
 
 # Other compiler flags get a build folder of their own, which shares what set-up installed.
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all

@@ -2,7 +2,10 @@
 
 import json
 import os
+import shutil
 import subprocess
+import sys
+import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -52,6 +55,26 @@ class Journal:
         self.folder.mkdir(parents=True, exist_ok=True)
         self.path = self.folder / "journal.json"
         self.entries = json.loads(self.path.read_text()) if self.path.exists() else {}
+
+    def whole_job(self, name: str, target: str, *settings: str) -> Json:
+        """Times one of our targets from an empty cache, and returns its summary and settings."""
+
+        def run() -> Json:
+            folder = self.folder / name
+            shutil.rmtree(folder, ignore_errors=True)
+            places = [f"OUT={folder}/run", f"CACHE={folder}/cache"]
+            places.append(f"DATA_DIR={typed('DATA_DIR', 'data')}")
+            inherited = ("MAKE", "MFLAGS", "CROW_")
+            environment = {k: v for k, v in os.environ.items() if not k.startswith(inherited)}
+            start = time.perf_counter()
+            command = ["make", target, *places, *settings]
+            subprocess.run(command, env=environment, stdout=sys.stderr, check=True)
+            seconds = time.perf_counter() - start
+            summary = json.loads((folder / "run/summary.json").read_text())
+            data = json.loads((folder / "run/settings.json").read_text())["data"]
+            return {**summary, "seconds": seconds, "file": data["file"]}
+
+        return self.once(f"{name}; {' '.join(settings)}", run)
 
     def once(self, name: str, measure: Callable[[], Json]) -> Json:
         if name not in self.entries:

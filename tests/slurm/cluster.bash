@@ -1,0 +1,116 @@
+# A real Slurm of two nodes on loopback, with all its files in one folder. It needs no root.
+
+PATH=$PATH:/usr/sbin
+
+# The first of three ports in a row that nothing uses, below those that the kernel hands out.
+free_ports() {
+    local port
+    for port in $(shuf -i 10000-30000 -n 100); do
+        grep -qsE "$(printf ':(%04X|%04X|%04X) ' "$port" $((port + 1)) $((port + 2)))" /proc/net/tcp{,6} ||
+            break
+    done
+    echo "$port"
+}
+
+# Slurm can listen on the address of the host's name, or on all. The first is loopback on Debian.
+write_configuration() {
+    local port host address binding=CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
+    port=$(free_ports) host=$(hostname -s) address=$(hostname -i | grep -om 1 '^127[0-9.]*') ||
+        address=127.0.0.1 binding=
+    cat >"$SLURM_CONF" <<END
+ClusterName=crow
+SlurmctldHost=$host($address)
+SlurmctldPort=$port
+$binding
+SlurmUser=$(id -un)
+SlurmdUser=$(id -un)
+AuthInfo=socket=$CLUSTER/munge.socket
+StateSaveLocation=$CLUSTER/state
+SlurmdSpoolDir=$CLUSTER/spool-%n
+SlurmctldPidFile=$CLUSTER/controller.slurm-pid
+SlurmdPidFile=$CLUSTER/%n.slurm-pid
+MailProg=/bin/true
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MpiDefault=none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1
+SlurmdParameters=config_overrides
+ReturnToService=2
+KillWait=2
+NodeName=one NodeHostname=$host NodeAddr=$address Port=$((port + 1)) CPUs=2
+NodeName=two NodeHostname=$host NodeAddr=$address Port=$((port + 2)) CPUs=2
+PartitionName=main Nodes=one,two Default=YES State=UP
+END
+}
+
+# NAME COMMAND...
+start_daemon() {
+    setsid "${@:2}" </dev/null &>>"$CLUSTER/$1.log" 3>&- &
+    echo $! >"$CLUSTER/$1.pid"
+    disown
+}
+
+# Tries a command for up to a minute.
+eventually() {
+    for _ in {1..600}; do
+        if "$@"; then return; fi
+        sleep 0.1
+    done
+    echo "never came true: $*" >&2
+    return 1
+}
+
+nodes_are_idle() { [[ $(sinfo --noheader --format='%D %T') == '2 idle' ]]; }
+queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
+has_ended() { [[ $(ps -o state= -p "$1") != [^Z]* ]]; }
+
+start_node() { start_daemon "$1" slurmd -D -N "$1"; }
+
+start_cluster() {
+    unset "${!SLURM_@}" "${!SBATCH_@}"
+    CLUSTER=$(mktemp -d)
+    export CLUSTER SLURM_CONF=$CLUSTER/slurm.conf
+    write_configuration
+    (umask 077 && head -c 128 /dev/urandom >"$CLUSTER/munge.key")
+    start_daemon munge munged --foreground --force --key-file="$CLUSTER/munge.key" \
+        --socket="$CLUSTER/munge.socket" --pid-file="$CLUSTER/munge.own-pid" \
+        --seed-file="$CLUSTER/munge.seed"
+    eventually test -S "$CLUSTER/munge.socket"
+    start_daemon controller slurmctld -D
+    start_node one
+    start_node two
+    eventually nodes_are_idle || { tail "$CLUSTER"/*.log >&2 && return 1; }
+}
+
+# The processes of this cluster's jobs on a node, each after the slurmstepd that watches it.
+job_processes() {
+    local file pid parent
+    grep -lszxF "SLURM_CONF=$SLURM_CONF" /proc/[0-9]*/environ | while read -r file; do
+        grep -qszxF "SLURMD_NODENAME=$1" "$file" || continue
+        pid=${file//[^0-9]/}
+        parent=$(ps -o ppid= -p "$pid") || continue
+        if [[ $(ps -o comm= -p "${parent// /}") == slurmstepd ]]; then echo "${parent// /}"; fi
+        echo "$pid"
+    done
+}
+
+# As a power cut would: the node's daemon and its jobs end at once. The controller is then told, to
+# save the minutes that it would wait for an answer.
+kill_node() {
+    local processes
+    mapfile -t processes < <(job_processes "$1")
+    kill -KILL "$(<"$CLUSTER/$1.pid")" "${processes[@]}" 2>/dev/null || true
+    scontrol update NodeName="$1" State=DOWN Reason=test
+}
+
+stop_cluster() {
+    scancel --user="$UID" && eventually queue_is_empty
+    local name pid
+    for name in one two controller munge; do
+        pid=$(<"$CLUSTER/$name.pid")
+        if kill "$pid" 2>/dev/null; then eventually has_ended "$pid"; fi
+    done
+    rm -rf "$CLUSTER"
+}
