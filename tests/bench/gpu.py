@@ -74,10 +74,8 @@ def compare(path: str, options: argparse.Namespace) -> None:
         best[name] = max(rates)
     if (our_best := best.pop("ours", None)) and best:
         hours = PAPER_TRAININGS / our_best * PAPER_EPOCHS / options.epochs
-        print(f"\nOurs is {our_best / max(best.values()):.2f}x the better peer. Projected: one")
-        print(
-            f"method at the paper's budget, {PAPER_TRAININGS} trainings at most, takes {hours:.1f} h."
-        )
+        print(f"\nOurs is {our_best / max(best.values()):.2f}x the better peer.")
+        print(f"Projected for one method at the paper's budget: at most {hours:.1f} hours.")
 
 
 def main() -> None:
