@@ -109,7 +109,7 @@ bool dataset_parse(dataset *data, mapping file) {
     data->labels = (const uint16_t *)(data->file.bytes + labels_offset(header));
     data->pixels = data->file.bytes + pixels_offset(header, data);
     data->fingerprint = fingerprint_of(header, data);
-    return matches(header->fingerprint, data->fingerprint) && labels_in_range(data);
+    return labels_in_range(data) && matches(header->fingerprint, data->fingerprint);
 }
 
 bool dataset_open(dataset *data, const char *path) {
