@@ -17,12 +17,12 @@ down(pixels) = 1 - pixels / (height + foot)
 ink = "#333333"
 
 set label 1 caption at screen across(10), down(height + 14) left font ",11" textcolor rgb ink
-set key at screen 0.5, down(6) center top horizontal maxrows 1
+set key at screen 0.5, down(6) center top vertical maxrows 1
 set multiplot
 
 # `eval panel(i, columns, rows)` places the next plot, counting from 1. The first one carries the
 # caption and the key. A script may change these margins, in pixels, beforehand.
-left = 74; right = 18; head = 30; above = 26; below = 48
+left = 74; right = 18; head = 30; above = 26; below = 54
 cell_width(columns) = width / columns
 cell_height(rows) = (height - head) / rows
 cell_left(i, columns) = (i - 1) % columns * cell_width(columns)

@@ -8,7 +8,7 @@ set offsets 0, 0, graph 0.05, graph 0.05
 # Lines grow thinner and dots smaller, so that those which coincide all show.
 eval panel(1, 2, 1)
 set ylabel "Best validation top-1 (%)"
-plot for [i = 1:4] sprintf("$best%d", i) using 1:2 with steps linewidth 6 - 1.1 * i \
+plot for [i = 1:4] sprintf("$best%d", i) using 1:2 with steps linewidth 6 - i \
          linecolor rgb colour(method[i]) title heading[i], \
      for [i = 1:4] sprintf("$passes%d", i) using 1:2 with points pointtype 7 \
          pointsize 2.3 - 0.4 * i linecolor rgb colour(method[i]) notitle, \
@@ -16,7 +16,7 @@ plot for [i = 1:4] sprintf("$best%d", i) using 1:2 with steps linewidth 6 - 1.1 
 
 eval panel(2, 2, 1)
 set ylabel "The same networks, per-output (%)"
-plot for [i = 1:4] sprintf("$best%d", i) using 1:3 with steps linewidth 6 - 1.1 * i \
+plot for [i = 1:4] sprintf("$best%d", i) using 1:3 with steps linewidth 6 - i \
          linecolor rgb colour(method[i]), \
      for [i = 1:4] sprintf("$best%d", i) using 1:4 with lines dashtype 2 linewidth 1.5 \
          linecolor rgb colour(method[i])

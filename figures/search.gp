@@ -1,6 +1,6 @@
 # A search's progress. $triedN: networks tried by method[N], this one's fitness, the best so far.
+if (panels > 4) { head = 50; set key maxrows 2 }
 eval panel(1, 1, 1)
-set key maxrows 2
 set xlabel "Networks tried"
 set ylabel axis[1]
 set xrange [0:last + 1]

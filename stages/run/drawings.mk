@@ -12,9 +12,10 @@ SHOWS_tiny-imagenet-3stage := table-10
 METHODS_cifar10-3stage := ga,bcsa,bcsa-ts,bcsa-dfl
 OVERVIEWS := table-11 table-runs table-claims
 
-# The files of items such as figure-8 and table-5.
+# The files of items such as figure-8 and table-5. Two tables are too wordy for a printed page.
 files_of = $(foreach item,$(filter figure-%,$1),$(FIGURE_DIR)/$(item).svg $(FIGURE_DIR)/$(item).pdf) \
-           $(foreach item,$(filter table-%,$1),$(addprefix $(TABLE_DIR)/$(item),.csv .md .tex))
+           $(filter-out %-claims.tex %-runs.tex, \
+               $(foreach item,$(filter table-%,$1),$(addprefix $(TABLE_DIR)/$(item),.csv .md .tex)))
 
 # $(call draw_from,ITEMS,EXPERIMENTS) makes the items depend on those runs, and on no other.
 draw_from = $(eval $(call files_of,$1): FROM_RUNS := $(foreach name,$2,$(call run_folder,$(name)).)) \

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/error.h"
 
 ASSET(TABLE_5, "paper-tables/cited/table-5.csv");
 ASSET(TABLE_6, "paper-tables/cited/table-6.csv");
@@ -15,21 +15,13 @@ ASSET(TABLE_11, "paper-tables/cited/table-11.csv");
 ASSET(TABLE_12, "paper-tables/cited/table-12.csv");
 ASSET(TABLE_13_14, "paper-tables/cited/table-13-14.csv");
 
-static const struct {
-    const char *name, *text;
-} TABLES[] = {{"5", TABLE_5},   {"6", TABLE_6},   {"7", TABLE_7},
-              {"8", TABLE_8},   {"9", TABLE_9},   {"10", TABLE_10},
-              {"11", TABLE_11}, {"12", TABLE_12}, {"13-14", TABLE_13_14}};
-
-csv_table cited_table(const char *name) {
-    for (int i = 0; i < COUNT_OF(TABLES); i++)
-        if (strcmp(TABLES[i].name, name) == 0) {
-            csv_table table;
-            must(csv_from_bytes(&table, name, TABLES[i].text, strlen(TABLES[i].text)) &&
-                 csv_find_header(&table, NULL, 0, NULL));
-            return table;
-        }
-    die("the paper's Table %s is not among the cited ones", name);
+csv_table cited_table(int number) {
+    static const char *const TEXTS[] = {[5] = TABLE_5, TABLE_6,  TABLE_7,  TABLE_8,    TABLE_9,
+                                        TABLE_10,      TABLE_11, TABLE_12, TABLE_13_14};
+    csv_table table;
+    must(csv_from_bytes(&table, "a cited table", TEXTS[number], strlen(TEXTS[number])) &&
+         csv_find_header(&table, NULL, 0, NULL));
+    return table;
 }
 
 const char *cited_text(const csv_table *table, int row, const char *column) {

@@ -9,8 +9,8 @@
     extern const char name[]; \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection")
 
-/* One of the paper's own tables, by the name of its file: "5" for table-5.csv. */
-csv_table cited_table(const char *name);
+/* The paper's Table 5 to 13; the last holds Table 14 too. */
+csv_table cited_table(int number);
 
 const char *cited_text(const csv_table *table, int row, const char *column);
 

@@ -83,7 +83,7 @@ static void add_speed_claim(sheet *table, const record *run, const track *const 
 }
 
 static void add_method_claims(sheet *table, const record *run, const track *const *tracks) {
-    csv_table bests = cited_table("8"), tests = cited_table("13-14");
+    csv_table bests = cited_table(8), tests = cited_table(13);
     for (int later = BCSA; later < PAPER_METHODS; later++)
         add_best_claim(table, run, tracks[later], tracks[later - 1], &bests);
     add_speed_claim(table, run, tracks, &bests);
@@ -120,7 +120,7 @@ bool table_claims(sheet *table, const record *runs, int count) {
                   "networks are scored on the validation split, with the 95%% margin "
                   "that its size alone gives.");
     sheet_columns(table, "", NAMES("Claim", "Command", "Paper", "Ours", "Verdict"));
-    csv_table paper = cited_table("11");
+    csv_table paper = cited_table(11);
     for (const record *run = runs; run < runs + count; run++)
         if (cited_row(&paper, record_name(run)) >= 0)
             add_error_claim(table, run, &paper, cited_row(&paper, record_name(run)));

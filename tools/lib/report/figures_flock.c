@@ -29,14 +29,14 @@ static void put_panel(FILE *script, int index, const track *of, measure by, inte
     plot_end_block(script);
 }
 
-static bool draw_beside_paper(picture *drawing, const record *run, int figure, const char *table) {
+static bool draw_beside_paper(picture *drawing, const record *run, int figure, int table) {
     const track *of = record_track(run, "bcsa-dfl");
     if (!of)
         return false;
     FILE *script =
         plot_start(drawing, PAGE_WIDTH, PANEL_HEIGHT + 40,
                    phrase_of("Figure %d. The flock's fitness in each iteration. " BARS_NOTE
-                             " " PER_OUTPUT_NOTE " Broken lines are the paper's Table %s. %s",
+                             " " PER_OUTPUT_NOTE " Broken lines are the paper's Table %d. %s",
                              figure, table, record_caption(run).text));
     plot_declare_panels(script, MEASURES);
     interval extent = {NAN, NAN};
@@ -56,11 +56,11 @@ static bool draw_beside_paper(picture *drawing, const record *run, int figure, c
 }
 
 bool figure_8(picture *drawing, const record *run) {
-    return draw_beside_paper(drawing, run, 8, "5");
+    return draw_beside_paper(drawing, run, 8, 5);
 }
 
 bool figure_9(picture *drawing, const record *run) {
-    return draw_beside_paper(drawing, run, 9, "6");
+    return draw_beside_paper(drawing, run, 9, 6);
 }
 
 static bool draw_flocks(picture *drawing, const record *run, const char *lead) {
@@ -72,8 +72,8 @@ static bool draw_flocks(picture *drawing, const record *run, const char *lead) {
     for (int i = 0; i < past->track_count; i++)
         put_panel(script, i, &past->tracks[i], TOP_1, &extent);
     if (isfinite(extent.low))
-        fprintf(script, "lowest = %.2f\nhighest = %.2f\n", 100 * extent.low - 0.1,
-                100 * extent.high + 0.1);
+        fprintf(script, "lowest = %.2f\nhighest = %.2f\n", floor(100 * extent.low),
+                floor(100 * extent.high) + 1);
     fprintf(script, "cited = 0\nlast = %d\n", past->tracks[0].iteration_count - 1);
     return plot_finish(drawing, FLOCK_SCRIPT);
 }
@@ -110,7 +110,7 @@ bool figure_13(picture *drawing, const record *run) {
                   " Broken lines are the paper's results after 50 iterations, which we infer to be "
                   "per-output. %s",
                   record_caption(run).text));
-    csv_table paper = cited_table("8");
+    csv_table paper = cited_table(8);
     plot_declare_panels(script, PAPER_METHODS);
     for (int method = 0; method < PAPER_METHODS; method++) {
         const track *of = tracks[method];

@@ -167,10 +167,10 @@ static phrase fitness_note(const record *run) {
     if (isnan(images))
         return (phrase){""};
     double side = field_number(run->settings, "IMAGE_SIZE");
-    return phrase_of(" A candidate (widths %s) trains for %g epoch%s on %s images at %gx%g, and is "
+    return phrase_of(" A candidate (widths %s) trains for %s on %s images at %gx%g, and is "
                      "scored on %s validation images.",
-                     text_or(run->settings, "WIDTHS", "as in the paper"), epochs,
-                     epochs == 1 ? "" : "s", grouped(images).text,
+                     text_or(run->settings, "WIDTHS", "as in the paper"),
+                     counted(epochs, "epoch").text, grouped(images).text,
                      fmin(side, field_number(run->data, "height")),
                      fmin(side, field_number(run->data, "width")),
                      grouped(field_number(run->data, "validation")).text);

@@ -9,9 +9,6 @@
 #include "base/memory.h"
 #include "base/options.h"
 
-/* In LaTeX, a column with a longer cell wraps. */
-enum { LONGEST_UNWRAPPED = 36 };
-
 void sheet_columns(sheet *table, const char *group, const char *const *names) {
     for (; *names; names++) {
         assert(table->column_count < MAX_SHEET_COLUMNS);
@@ -47,18 +44,11 @@ static bool is_number(const char *cell) {
 static bool holds_numbers(const sheet *table, int column) {
     for (int cell = column; cell < table->cell_count; cell += table->column_count) {
         const char *text = table->cells[cell];
-        if (text[strspn(text, "0123456789.,%e+-")] ||
-            (*text && strchr(text + 1, '-') && !is_number(text)))
+        bool is_genome = strchr(text, '-') && !is_number(text);
+        if (is_genome || text[strspn(text, "0123456789.,%e+-")])
             return false;
     }
     return true;
-}
-
-static bool wraps(const sheet *table, int column) {
-    for (int cell = column; cell < table->cell_count; cell += table->column_count)
-        if (strlen(table->cells[cell]) > LONGEST_UNWRAPPED)
-            return true;
-    return false;
 }
 
 static bool ends_row(const sheet *table, int cell) {
@@ -109,6 +99,8 @@ static void put_markdown_head(FILE *stream, const sheet *table) {
 
 static void put_markdown_table(FILE *stream, const sheet *table) {
     fputs("**", stream);
+    if (table->number)
+        fprintf(stream, "Table %d. ", table->number);
     put_markdown(stream, table->title.text);
     fputs("**\n\n", stream);
     put_markdown_head(stream, table);
@@ -123,9 +115,9 @@ static void put_markdown_table(FILE *stream, const sheet *table) {
 }
 
 /* On several lines where it is long, so that a heading doesn't widen its columns. */
-static void put_latex_heading(FILE *stream, const char *text, int span) {
+static void put_latex_heading(FILE *stream, const char *text, int span, char align) {
     phrase words = phrase_of("%s", text);
-    fprintf(stream, "\\multicolumn{%d}{c}{\\shortstack{", span);
+    fprintf(stream, "\\multicolumn{%d}{%c}{\\shortstack[%c]{", span, align, align);
     size_t used = 0;
     char *rest = words.text;
     for (const char *word; (word = strsep(&rest, " ")); used += strlen(word) + 1) {
@@ -144,27 +136,31 @@ static void put_latex_head(FILE *stream, const sheet *table) {
     bool grouped_columns = group_width(table, 0) < table->column_count;
     for (int column = 0, span; grouped_columns && column < table->column_count; column += span) {
         span = group_width(table, column);
-        put_latex_heading(stream, table->columns[column].group, span);
+        put_latex_heading(stream, table->columns[column].group, span, 'c');
         fputs(ends_row(table, column + span - 1) ? " \\\\\n" : " &\n", stream);
         if (*table->columns[column].group)
             phrase_add(&rules, "\\cline{%d-%d}", column + 1, column + span);
     }
     fprintf(stream, "%s\n", rules.text);
     for (int column = 0; column < table->column_count; column++) {
-        put_latex_heading(stream, table->columns[column].name, 1);
+        put_latex_heading(stream, table->columns[column].name, 1,
+                          holds_numbers(table, column) ? 'r' : 'l');
         fputs(ends_row(table, column) ? " \\\\\n" : " &\n", stream);
     }
 }
 
 static void put_latex_table(FILE *stream, const sheet *table) {
-    fputs("\\begin{table*}\n\\centering\n\\caption{", stream);
+    fputs("\\begin{table*}\n\\centering\n", stream);
+    if (table->number)
+        fprintf(stream, "\\renewcommand{\\thetable}{%d}\n", table->number);
+    fputs("\\caption{", stream);
     put_latex(stream, table->title.text);
-    fputs("}\n\\smallskip\\scriptsize\\setlength{\\tabcolsep}{3pt}\n\\begin{tabular}{", stream);
+    fputs("}\n\\smallskip\\scriptsize\\setlength{\\tabcolsep}{3pt}\\renewcommand{\\arraystretch}{1."
+          "2}\n"
+          "\\begin{tabular}{",
+          stream);
     for (int column = 0; column < table->column_count; column++)
-        fputs(wraps(table, column)           ? "p{.2\\linewidth}"
-              : holds_numbers(table, column) ? "r"
-                                             : "l",
-              stream);
+        fputc(holds_numbers(table, column) ? 'r' : 'l', stream);
     fputs("}\n\\hline\n", stream);
     put_latex_head(stream, table);
     fputs("\\hline\n", stream);

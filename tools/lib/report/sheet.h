@@ -12,7 +12,8 @@ typedef struct {
 
 /* Starts as {0}. Add every column, then the cells, row by row. */
 typedef struct {
-    phrase title, note; /* CSV leaves them out */
+    int number;         /* the paper's, or 0 */
+    phrase title, note; /* CSV leaves these three out */
     sheet_column columns[MAX_SHEET_COLUMNS];
     int column_count;
     char **cells;

@@ -30,12 +30,13 @@ static void add_cited_row(sheet *table, const csv_table *paper, int key) {
     }
 }
 
-static bool list_iterations(sheet *table, const record *run, const char *number) {
+static bool list_iterations(sheet *table, const record *run, int number) {
     const track *of = record_track(run, "bcsa-dfl");
     if (!of)
         return false;
-    table->title = phrase_of("Table %s. Fitness in each iteration on %s, with two stages.", number,
-                             record_data_title(run));
+    table->number = number;
+    table->title =
+        phrase_of("Fitness in each iteration on %s, with two stages.", record_data_title(run));
     table->note = phrase_of("Memory is the best network so far; the rest describe the flock. Ours "
                             "are on the validation split. " PER_OUTPUT_NOTE " %s",
                             record_caption(run).text);
@@ -61,11 +62,11 @@ static bool list_iterations(sheet *table, const record *run, const char *number)
 }
 
 bool table_5(sheet *table, const record *run) {
-    return list_iterations(table, run, "5");
+    return list_iterations(table, run, 5);
 }
 
 bool table_6(sheet *table, const record *run) {
-    return list_iterations(table, run, "6");
+    return list_iterations(table, run, 6);
 }
 
 bool table_12(sheet *table, const record *run) {
@@ -73,7 +74,8 @@ bool table_12(sheet *table, const record *run) {
     if (!paper_tracks(run, tracks))
         return false;
     int last = tracks[GA]->iteration_count - 1, flock = tracks[GA]->flock;
-    table->title = phrase_of("Table 12. Each crow's change of fitness in the last iteration.");
+    table->number = 12;
+    table->title = phrase_of("Each crow's change of fitness in the last iteration.");
     table->note = phrase_of("Ours is iteration %d, and the paper's 20. Its crows are not ours, so "
                             "compare columns and not rows. " PER_OUTPUT_NOTE " %s",
                             last, record_caption(run).text);
@@ -83,7 +85,7 @@ bool table_12(sheet *table, const record *run) {
         sheet_columns(table, our_group(run, by).text, names);
     sheet_columns(table, "Paper, per-output (inferred)", names);
 
-    csv_table paper = cited_table("12");
+    csv_table paper = cited_table(12);
     for (int member = 0; member < flock || member < paper.row_count; member++) {
         sheet_add(table, decimal(member, 0));
         for (measure by = 0; by < MEASURES; by++)

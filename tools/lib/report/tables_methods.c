@@ -33,7 +33,8 @@ bool table_8(sheet *table, const record *run) {
     const track *tracks[PAPER_METHODS];
     if (!paper_tracks(run, tracks))
         return false;
-    table->title = phrase_of("Table 8. When each method passes each other's final best.");
+    table->number = 8;
+    table->title = phrase_of("When each method passes each other's final best.");
     table->note =
         phrase_of("The interval (95%%) counts only the sampling of validation images; the "
                   "luck of a training's seed comes on top. The paper's figures are after "
@@ -45,7 +46,7 @@ bool table_8(sheet *table, const record *run) {
     sheet_columns(table, "Iteration that passes", NAMES("GA", "BCSA", "BCSA-TS", "BCSA-DFL"));
     for (int method = 0; method < PAPER_METHODS; method++)
         add_our_race(table, run, tracks, method);
-    csv_table paper = cited_table("8");
+    csv_table paper = cited_table(8);
     for (int row = 0; row < paper.row_count; row++) {
         sheet_text(table, "Paper");
         sheet_text(table, method_title(cited_text(&paper, row, "method")));
@@ -116,7 +117,7 @@ static bool add_comparisons(sheet *table, const record *run,
     const track *tracks[PAPER_METHODS];
     if (!paper_tracks(run, tracks))
         return false;
-    csv_table paper = cited_table("13-14");
+    csv_table paper = cited_table(13);
     for (int later = BCSA; later < PAPER_METHODS; later++) {
         phrase pair = phrase_of("%s, %s", method_title(tracks[later - 1]->method),
                                 method_title(tracks[later]->method));
@@ -136,7 +137,8 @@ static bool add_comparisons(sheet *table, const record *run,
 }
 
 bool table_13(sheet *table, const record *run) {
-    table->title = phrase_of("Table 13. Changes of fitness, method against method.");
+    table->number = 13;
+    table->title = phrase_of("Changes of fitness, method against method.");
     table->note = phrase_of("Moves are paired by crow and iteration. Better counts the pairs in "
                             "which the latter method's change is the higher; its share leaves out "
                             "the equal ones. %s",
@@ -147,7 +149,8 @@ bool table_13(sheet *table, const record *run) {
 }
 
 bool table_14(sheet *table, const record *run) {
-    table->title = phrase_of("Table 14. Wilcoxon's signed-rank test on the pairs of Table 13.");
+    table->number = 14;
+    table->title = phrase_of("Wilcoxon's signed-rank test on the pairs of Table 13.");
     table->note = phrase_of("Equal pairs are dropped, and p is two-sided. In the paper's rows, Z "
                             "and p are computed from its W+ by its Eq. 7. The test takes the moves "
                             "of one run as independent, which they are not. %s",

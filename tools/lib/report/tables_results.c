@@ -48,17 +48,16 @@ static void add_final_model(sheet *table, const record *run) {
 static phrase final_model_note(const record *run) {
     phrase note = record_caption(run);
     if (field_is_set(run->summary, "test_accuracy"))
-        phrase_add(&note,
-                   " The final model trains for %g epochs on all of it, at full size. Run on: %s.",
-                   field_number(run->summary, "final_epochs"), record_origin(run).text);
+        phrase_add(&note, " The final model trains for %s on all of it, at full size. Run on: %s.",
+                   counted(field_number(run->summary, "final_epochs"), "epoch").text,
+                   record_origin(run).text);
     return note;
 }
 
-static bool compare_systems(sheet *table, const record *run, const char *number,
-                            const char *measure_note) {
-    table->title =
-        phrase_of("Table %s. Results on %s%s, beside published systems.", number,
-                  record_data_title(run), record_is_sample(run) ? " (ours on a sample)" : "");
+static bool compare_systems(sheet *table, const record *run, int number, const char *measure_note) {
+    table->number = number;
+    table->title = phrase_of("Results on %s%s, beside published systems.", record_data_title(run),
+                             record_is_sample(run) ? " (ours on a sample)" : "");
     table->note = phrase_of("The paper's rows, with those it cites for other systems, are copied "
                             "from it. %s A method's best validation score is the best of many "
                             "noisy ones, so it flatters. " COST_NOTE ". %s",
@@ -89,26 +88,27 @@ static bool compare_systems(sheet *table, const record *run, const char *number,
     "We take them as top-1: with this many classes, no per-output error can be so large."
 
 bool table_7(sheet *table, const record *run) {
-    return compare_systems(table, run, "7",
+    return compare_systems(table, run, 7,
                            "We infer, and cannot confirm, that its own are per-output.");
 }
 
 bool table_9(sheet *table, const record *run) {
-    return compare_systems(table, run, "9", MANY_CLASSES_NOTE);
+    return compare_systems(table, run, 9, MANY_CLASSES_NOTE);
 }
 
 bool table_10(sheet *table, const record *run) {
-    return compare_systems(table, run, "10", MANY_CLASSES_NOTE);
+    return compare_systems(table, run, 10, MANY_CLASSES_NOTE);
 }
 
 bool table_11(sheet *table, const record *runs, int count) {
-    table->title = phrase_of("Table 11. The best network on each data set.");
+    table->number = 11;
+    table->title = phrase_of("The best network on each data set.");
     table->note =
         phrase_of("The paper's MNIST and CIFAR-10 errors are per-output, as far as we can "
                   "tell; its two-stage CIFAR-10 row is from its Table 6. " COST_NOTE ".");
     sheet_columns(table, "", NAMES("Experiment", "Source", "Genome"));
     add_result_columns(table);
-    csv_table paper = cited_table("11");
+    csv_table paper = cited_table(11);
     for (const record *run = runs; run < runs + count; run++) {
         int row = cited_row(&paper, record_name(run));
         if (row >= 0) {

@@ -43,6 +43,10 @@ phrase significant(double value) {
     return phrase_of("%#.3g", value);
 }
 
+phrase counted(double count, const char *noun) {
+    return phrase_of("%g %s%s", count, noun, count == 1 ? "" : "s");
+}
+
 /* Writes each of `special` as the replacement at its place. No text may start a new line. */
 static void put_replacing(FILE *stream, const char *text, const char *special,
                           const char *const *replacements) {
@@ -74,18 +78,10 @@ void put_markdown(FILE *stream, const char *text) {
                                         "\\$", "\\~"});
 }
 
-static void put_quoted(FILE *stream, const char *text, const char *quote) {
-    fputc('\'', stream);
-    put_replacing(stream, text, "'", &quote);
-    fputc('\'', stream);
-}
-
 void put_gnuplot(FILE *stream, const char *text) {
-    put_quoted(stream, text, "''");
-}
-
-void put_shell(FILE *stream, const char *text) {
-    put_quoted(stream, text, "'\\''");
+    fputc('\'', stream);
+    put_replacing(stream, text, "'", (const char *const[]){"''"});
+    fputc('\'', stream);
 }
 
 void put_base64(FILE *stream, const unsigned char *bytes, size_t size) {

@@ -20,12 +20,14 @@ phrase percent(double share, int places); /* without the sign */
 phrase grouped(double count);             /* 3,153,258 */
 phrase significant(double value);         /* three digits, as for a p-value */
 
+/* Such as "1 epoch" and "0.5 epochs". */
+phrase counted(double count, const char *noun);
+
 void put_html(FILE *stream, const char *text);
 void put_latex(FILE *stream, const char *text);
 void put_markdown(FILE *stream, const char *text);
 
-/* As one single-quoted string, in which neither expands anything. */
+/* As one single-quoted string, in which gnuplot expands nothing. */
 void put_gnuplot(FILE *stream, const char *text);
-void put_shell(FILE *stream, const char *text);
 
 void put_base64(FILE *stream, const unsigned char *bytes, size_t size);
