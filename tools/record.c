@@ -22,8 +22,10 @@ static void drop_paths(cJSON *settings) {
 }
 
 int main(int argc, char **argv) {
-    const char *record = "results";
-    const option options[] = {{"into", "DIR", "the record (results)", .text = &record}, {0}};
+    const char *record = "results", *name = NULL;
+    const option options[] = {{"into", "DIR", "the record (results)", .text = &record},
+                              {"as", "NAME", "for a run that is no experiment", .text = &name},
+                              {0}};
     const operands arguments = options_parse(argc, argv, USAGE, options);
     if (arguments.count != 1 || !*arguments.values[0])
         die_usage("give a run's folder, as in `make record OUT=runs/mnist-2stage-laptop`");
@@ -33,12 +35,15 @@ int main(int argc, char **argv) {
     run_context run;
     must(folder_enter_to_view(folder, &run));
     const search_history history = history_read(&run);
-    if (!run_has(&run, "experiment") || !folder_is_finished(&run, &history))
-        die("%s is not a finished experiment with all its files intact", folder);
-    const file_path target = path_of("%s/%s", into.text, run_text(&run, "experiment"));
-    must(history_write(&history, path_of("%s/" HISTORY_FILE, target.text).text));
-    for (const char *const *name = NAMES("trainings.csv", SUMMARY_FILE); *name; name++)
-        must(file_copy(*name, path_of("%s/%s", target.text, *name).text));
+    if (!folder_is_finished(&run, &history))
+        die("%s is not a finished run with all its files intact", folder);
+    if (!name && !(name = run_text(&run, "experiment")))
+        die_usage("%s is not one of the experiments; name it with --as", folder);
+    const file_path target = path_of("%s/%s", into.text, name);
+    if (run_is_search(&run))
+        must(history_write(&history, path_of("%s/" HISTORY_FILE, target.text).text));
+    for (const char *const *file = NAMES("trainings.csv", SUMMARY_FILE); *file; file++)
+        must(file_copy(*file, path_of("%s/%s", target.text, *file).text));
     drop_paths(run.settings);
     must(sealed_write(path_of("%s/" SETTINGS_FILE, target.text).text, run.settings));
     return 0;

@@ -1,4 +1,6 @@
+#include <stdlib.h>
 #include <string.h>
+#include <sysexits.h>
 
 #include "base/options.h"
 #include "run/evaluate.h"
@@ -26,6 +28,9 @@ int main(int argc, char **argv) {
     must(job && (field(job, "kind") || fail("%s is not a job", arguments.values[0])));
     const file_path stem =
         output ? path_of("%.*s", (int)(extension - output), output) : job_stem(job_key(job));
-    must(evaluate_job(&run, job, stem.text));
-    return 0;
+    if (evaluate_job(&run, job, stem.text))
+        return 0;
+    notice("%s", failure());
+    /* Neighbours on the GPU may be the cause, so `launch` tries again without them. */
+    return strstr(failure(), "out of GPU memory") ? EX_TEMPFAIL : EXIT_FAILURE;
 }

@@ -5,9 +5,11 @@ include $(CROW_ROUND)/jobs.mk
 
 DETAILS := trainings.csv $(if $(CROW_FRONT),front.csv) \
            $(if $(CROW_MODEL),predictions.csv model.safetensors)
+DRAWINGS := $(if $(CROW_SEARCHES),report.html) \
+            $(if $(and $(CROW_FRONT),$(shell command -v gnuplot)),front.svg)
 
 .PHONY: results
-results: | summary.json $(DETAILS) $(if $(CROW_ONNX),model.onnx) $(if $(CROW_REPORT),report.html)
+results: | summary.json $(DETAILS) $(if $(CROW_ONNX),model.onnx) $(DRAWINGS)
 
 $(CROW_ROUND)/jobs.mk:
 	exec "$$CROW_BIN"/enlist final
@@ -22,3 +24,6 @@ model.onnx: | model.safetensors
 
 report.html: | summary.json $(if $(CROW_ONNX),model.onnx)
 	exec "$$CROW_BIN"/report . -o $@
+
+front.svg: | summary.json
+	exec "$$CROW_BIN"/figure front . -o $@

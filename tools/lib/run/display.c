@@ -6,9 +6,9 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/lock.h"
 #include "base/memory.h"
 #include "run/folder.h"
-#include "run/lock.h"
 #include "run/stopping.h"
 
 enum { BAR_WIDTH = 20, SECONDS_TO_SETTLE = 5, DAY = 86400, FAILURES_SHOWN = 5 };
@@ -169,8 +169,9 @@ bool display_result(const char *folder) {
         print_winner(summary);
     cJSON_Delete(summary);
     printf("%-20s %s:", "files", folder);
-    for (const char *const *name = NAMES("model.safetensors", "model.onnx", "report.html",
-                                         "front.csv", SUMMARY_FILE, HISTORY_FILE, "trainings.csv");
+    for (const char *const *name =
+             NAMES("model.safetensors", "model.onnx", "report.html", "front.csv", "front.svg",
+                   SUMMARY_FILE, HISTORY_FILE, "trainings.csv");
          *name; name++)
         if (file_exists(*name))
             printf(" %s", *name);
@@ -198,11 +199,12 @@ char *display_resume_command(const cJSON *settings, const char *folder) {
     FILE *stream = open_memstream(&command, &size);
     if (!stream)
         die("out of memory");
-    if (field_is_set(settings, "experiment"))
-        fprintf(stream, "make %s BUDGET=%s OUT=", field_text(settings, "experiment"),
-                field_text(settings, "BUDGET"));
-    else
-        fprintf(stream, "make %s OUT=", field_text(settings, "goal"));
+    const char *program = getenv("CROW_COMMAND"), *experiment = field_text(settings, "experiment");
+    fprintf(stream, "%s %s", program ? program : "make",
+            experiment ? experiment : field_text(settings, "goal"));
+    if (experiment)
+        fprintf(stream, " BUDGET=%s", field_text(settings, "BUDGET"));
+    fputs(" OUT=", stream);
     put_quoted(stream, folder);
     fclose(stream);
     return command;

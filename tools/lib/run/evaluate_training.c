@@ -4,10 +4,10 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/lock.h"
 #include "base/memory.h"
 #include "model/model.h"
 #include "run/evaluate.h"
-#include "run/lock.h"
 #include "run/machine.h"
 #include "run/round.h"
 #include "run/sealed.h"

@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/lock.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include "run/job.h"
-#include "run/lock.h"
 #include "run/sealed.h"
 
 #define WORKERS_FILE "iterations/workers.json"
@@ -20,7 +20,7 @@ static const double CLAIM_SECONDS = 1;
 
 static const char *const ENDING_FILES[] = {SUMMARY_FILE,      "trainings.csv",     "front.csv",
                                            "predictions.csv", "model.safetensors", "model.onnx",
-                                           "report.html"};
+                                           "report.html",     "front.svg"};
 
 bool folder_claim(const char *folder) {
     if (lock_take(path_of("%s/" LOCK_FILE, folder).text, CLAIM_SECONDS) >= 0)

@@ -1,7 +1,7 @@
 #include "run/forecast.h"
 
+#include "base/cores.h"
 #include "run/ending.h"
-#include "run/machine.h"
 #include "run/pace.h"
 #include "run/stopping.h"
 
@@ -36,7 +36,7 @@ static double final_length(const run_context *run) {
     cJSON *candidate = row_for(run, "candidate", ""), *final = ending_final_row(run, "", NAN);
     const double threads = run_has(run, "THREADS") || field_is(run->settings, "BACKEND", "cuda")
                                ? 1
-                               : fmax(1, THREAD_EFFICIENCY * machine_cores());
+                               : fmax(1, THREAD_EFFICIENCY * usable_cores());
     const double length = pixels_seen(final) / pixels_seen(candidate) / threads;
     cJSON_Delete(candidate);
     cJSON_Delete(final);
@@ -56,13 +56,14 @@ static double search_left(const run_context *run, const search_history *history,
 }
 
 forecast forecast_run(const run_context *run, const search_history *history, int workers) {
-    forecast now = {PHASE_SEARCH};
-    if (run_is_search(run) && !stop_reason(run, history))
+    forecast now = {.phase = PHASE_SEARCH};
+    if (run_is_search(run) && !stop_reason(run, history)) {
         round_read_progress(path_of(ITERATION_FOLDER, history->iterations).text, &now.round);
-    else if (round_read_progress(FINAL_FOLDER, &now.round))
-        now.phase = PHASE_FINAL;
-    else
-        now.phase = PHASE_CONTEST, round_read_progress(CONTEST_FOLDER, &now.round);
+    } else {
+        now.phase = round_read_progress(FINAL_FOLDER, &now.round) ? PHASE_FINAL : PHASE_CONTEST;
+        if (now.phase == PHASE_CONTEST)
+            round_read_progress(CONTEST_FOLDER, &now.round);
+    }
 
     const double each =
         history->iterations ? history->all.seconds / history->all.trainings : now.round.seconds;

@@ -69,7 +69,7 @@ bool graph_prepare(const run_context *run, const char *root, int workers) {
     set_flag("CROW_MODEL", run_makes_model(run));
     set_flag("CROW_ONNX", run_makes_model(run) && has_tool("export"));
     set_flag("CROW_FRONT", run_is_search(run) && run->searches[0].pareto);
-    set_flag("CROW_REPORT", run_is_search(run) && has_tool("report"));
+    set_flag("CROW_SEARCHES", run_is_search(run));
     return true;
 }
 

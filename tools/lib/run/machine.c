@@ -1,7 +1,6 @@
 #include "run/machine.h"
 
 #include <math.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -10,11 +9,6 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "run/layout.h"
-
-int machine_cores(void) {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
 
 /* The rest of the line that has `label`, as a new string, or NULL. */
 static char *text_after(const char *path, const char *label) {
@@ -50,7 +44,8 @@ static double group_memory(void) {
 double machine_memory(void) {
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &limit);
-    return fmin(fmin(group_memory(), (double)limit.rlim_cur),
+    const double mapped = number_after("/proc/self/status", "VmSize") * 1024;
+    return fmin(fmin(group_memory(), (double)limit.rlim_cur - (isfinite(mapped) ? mapped : 0)),
                 number_after("/proc/meminfo", "MemTotal") * 1024);
 }
 

@@ -1,8 +1,6 @@
 /* What this machine offers to this process. */
 #pragma once
 
-int machine_cores(void);
-
 /* In bytes: the least of the machine's memory and the limits on this process and its group. */
 double machine_memory(void);
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/cores.h"
 #include "base/file.h"
 #include "base/random.h"
 #include "run/inputs.h"
@@ -161,10 +162,10 @@ static bool check_run(const run_context *run) {
 int resolve_workers(const run_context *run, int jobs) {
     if (field_is(run->settings, "LAUNCHER", "slurm"))
         return jobs ? jobs
-                    : (int)fmax(machine_cores(), run_integer(run, "FLOCK") * run->method_count);
+                    : (int)fmax(usable_cores(), run_integer(run, "FLOCK") * run->method_count);
     const int wanted =
         jobs ? jobs
-             : (int)fmax(1, floor((double)machine_cores() / run_threads(run->settings, false)));
+             : (int)fmax(1, floor((double)usable_cores() / run_threads(run->settings, false)));
     if (!run_trains(run) || wanted == 1)
         return wanted;
     const double all_memory = machine_memory();
@@ -210,6 +211,8 @@ bool resolve_run(run_context *run, const run_request *request, const cJSON *give
         return false;
     if (!stored)
         begin(settings, request);
+    if (!field_is(settings, "goal", "search") && field_is_set(given, "FINAL_EPOCHS"))
+        notice("FINAL_EPOCHS is for a search; here EPOCHS says how long to train");
     dataset data = {0};
     const bool resolved = check_combination(settings) &&
                           (!field_is_set(given, "FROM") || inputs_attach_start(settings)) &&

@@ -1,6 +1,7 @@
 /* summary.json. docs/formats.md lists its fields. */
 #include <stdlib.h>
 
+#include "base/cores.h"
 #include "base/memory.h"
 #include "run/ending.h"
 #include "run/folder.h"
@@ -130,7 +131,7 @@ static void put_cost(cJSON *summary, const run_results *results) {
     char *cpu = machine_cpu();
     put_text(hardware, "cpu", cpu);
     free(cpu);
-    put_number(hardware, "cores", machine_cores());
+    put_number(hardware, "cores", usable_cores());
     put_number(hardware, "jobs", folder_workers());
     put_text(hardware, "backend", run_trains(run) ? run_text(run, "BACKEND") : NULL);
     put_text(hardware, "kernels", field_text(trained, "kernels"));

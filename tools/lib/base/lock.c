@@ -1,23 +1,26 @@
-#include "run/lock.h"
+#include "base/lock.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "run/layout.h"
+#include "base/memory.h"
 
 enum { RETRY_MICROSECONDS = 20000 };
 
 int lock_take(const char *path, double seconds) {
     const double deadline = clock_seconds() + seconds;
-    file_path folder = path_of("%s", path);
-    if (!folder_make(dirname(folder.text)))
+    char *copy = text_format("%s", path);
+    const bool has_folder = folder_make(dirname(copy));
+    free(copy);
+    if (!has_folder)
         return -1;
     int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     while (lock >= 0) {

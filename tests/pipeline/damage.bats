@@ -1,0 +1,95 @@
+#!/usr/bin/env bats
+# Damaged files, faults of the surroundings, and company.
+
+load runs
+
+# HOW FILE...
+harm() {
+    for file in "${@:2}"; do
+        case $1 in
+        empty) : >"$file" ;;
+        cut) truncate -s "$(($(stat -c %s "$file") / 2))" "$file" ;;
+        alter) printf '\1' | dd of="$file" bs=1 seek="$(($(stat -c %s "$file") * 2 / 3))" conv=notrunc status=none ;;
+        remove) rm "$file" ;;
+        esac
+    done
+}
+
+@test "any damaged file of a run is made again, without training" {
+    search OUT=whole
+    before=$(stored_results)
+    ways=(empty cut alter remove)
+    cd whole
+    files=(*.* iterations/{0/state,1/record,2/flock,finished,settings}.json jobs/*.safetensors
+        "$(find jobs -name '*.result' | sort | head -n 1)")
+    cd ..
+    for i in "${!files[@]}"; do
+        rm -rf out && cp -r whole out
+        harm "${ways[i % 4]}" "out/${files[i]}"
+        search OUT=out
+        same_ending whole out
+        [[ $(summary out .test_accuracy) == "$(summary whole .test_accuracy)" ]]
+        [[ ${files[i]} =~ iterations|summary|report ]] || cmp "whole/${files[i]}" "out/${files[i]}"
+    done
+    [[ $(stored_results) == "$before" ]]
+}
+
+@test "a result that was edited, or is another's, is never taken" {
+    search OUT=a
+    mapfile -t results < <(find cache -name '*.result' | sort)
+    cp "${results[0]}" "${results[1]}"
+    sed -i 's/"accuracy":.*/"accuracy": 0.999,/' "${results[@]:2}"
+    harm alter cache/data/*.dataset
+    search OUT=b
+    same_ending a b
+}
+
+@test "a full disk stops the run, stores nothing wrong, and the run goes on later" {
+    search OUT=whole CACHE=whole-cache
+    mkdir cache && cp -r whole-cache/data cache
+    with_little_room() { (trap '' XFSZ && ulimit -f 8 && search OUT=out); }
+    run with_little_room
+    [[ $status == 1 && $output == *'cannot write'*'To go on'* && ! -e out/summary.json ]]
+    [[ -z $(find out cache -name '*.part') ]]
+    search OUT=out
+    same_ending whole out
+}
+
+@test "a read-only folder is named in one line" {
+    mkdir -m 555 locked
+    unprivileged=()
+    if ((EUID == 0)); then unprivileged=(setpriv --bounding-set=-dac_override); fi
+    "${unprivileged[@]}" true || skip 'cannot give up the right to write anywhere'
+    for setting in OUT CACHE; do
+        refused 'Permission denied' "${unprivileged[@]}" "$CROW_BIN/conduct" search "${SMALL[@]}" $setting=locked/x
+    done
+}
+
+@test "a second make on the same OUT is turned away, and Ctrl-C says how to go on" {
+    setsid env --default-signal=INT make -C "$ROOT" search "${SMALL[@]}" EPOCHS=10000 \
+        CACHE="$PWD/cache" OUT="$PWD/out" &>log 3>&- &
+    first=$!
+    eventually compgen -G 'out/jobs/*.progress'
+    run search EPOCHS=10000 OUT=out
+    state=$("$CROW_BIN/status" out)
+    kill -INT -- -$first
+    wait $first || true
+    [[ $status == 1 && $output == *'already running'* && $state == state*running* ]]
+    grep -q "to go on.*make search OUT=$PWD/out" log
+    [[ $("$CROW_BIN/status" out) == state*stopped* && -z $(stored_results) ]]
+    run pgrep --session $first --runstates R,S,D
+    [[ $status == 1 ]]
+}
+
+@test "two runs that share a cache both finish, and train nothing twice" {
+    search OUT=a 3>&- &
+    search OUT=b
+    wait $!
+    same_ending a b
+    # A result holds its training's seconds, so two trainings would differ.
+    for result in a/jobs/*.result; do cmp "$result" "b/${result#a/}"; done
+}
+
+@test "a killed search resumes to the same history and model, and repeats no training" {
+    "$BATS_TEST_DIRNAME/soak.sh" 9 3>&-
+}

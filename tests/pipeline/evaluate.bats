@@ -1,0 +1,73 @@
+#!/usr/bin/env bats
+# Users' own commands, and candidates that fail alone.
+
+load runs
+
+# Reads the script's body from standard input.
+program() { { echo '#!/bin/sh' && cat; } >score && chmod +x score; }
+
+@test "a command searches a space of its own, once for each genome, from the user's folder" {
+    program <<'SCRIPT'
+echo "$2" >>"$1"
+echo 'a line of log'
+echo "-$2"
+SCRIPT
+    conduct search EVALUATE='./score "the calls"' GENES=5,5,3 TRAININGS=30 OUT=out
+    [[ $(wc -l <'the calls') == 30 && $(sort -u 'the calls' | wc -l) == 30 ]]
+    [[ $(summary out .genome) == "$(sort 'the calls' | head -n 1)" && ! -e cache ]]
+}
+
+@test "a command that fails, hangs or babbles fails that candidate, with its cause" {
+    program <<'SCRIPT'
+case $1 in
+0) exit 3 ;;
+1) sleep 600 ;;
+2) echo '=all done, "really"' ;;
+3) exec yes ;;
+4) echo nan ;;
+5) kill -SEGV $$ ;;
+6) sleep 600 & echo -7 ;;
+esac
+SCRIPT
+    conduct search EVALUATE=./score GENES=7 METHOD=random FLOCK=7 TRAININGS=7 EVALUATE_TIMEOUT=2s OUT=out
+    [[ $(summary out '"\(.genome) \(.fitness) \(.failures)"') == '6 -7 6' ]]
+    grep -q ',0,0,,.*status 3' out/history.csv
+    grep -q ',1,1,,.*EVALUATE_TIMEOUT' out/history.csv
+    grep -q ',2,2,,.*all done.*not a number' out/history.csv
+    grep -q ',3,3,,.*printed more than' out/history.csv
+    [[ $("$CROW_BIN/status" out) == *'6 failures'*'the command'* ]]
+}
+
+@test "where all fail the search stops and says why, and goes on once that is mended" {
+    program <<<'exit 9'
+    run conduct search EVALUATE=./score GENES=5,5,5 OUT=out
+    [[ $status == 1 && $output == *'candidates failed'*'status 9'* && ! -e out/summary.json ]]
+    program <<<'echo 1'
+    conduct search OUT=out
+    [[ $(summary out .failures) == 0 ]]
+}
+
+@test "a command that is killed is not the candidate's fault" {
+    program <<'SCRIPT'
+mkdir once 2>/dev/null && kill -KILL $$
+echo 1
+SCRIPT
+    run conduct search EVALUATE=./score GENES=5,5 ITERATIONS=1 OUT=out
+    [[ $status == 1 && $output == *killed* ]]
+    conduct search OUT=out
+    [[ $(summary out .failures) == 0 ]]
+}
+
+@test "a network too large for memory fails alone, and only on this machine" {
+    printf 'genome\n111w1024-111111w1024-d16384-r1\n100w4-000000w8-d16-r1\n' >list.csv
+    (ulimit -v 600000 && conduct trainings "${SMALL_DATA[@]}" LIST=list.csv OUT=out)
+    sed -n 2p out/trainings.csv | grep -q 'GB of memory'
+    [[ $(summary out .failures) == 1 && $(stored_results | wc -l) == 1 ]]
+}
+
+@test "a network that diverges fails alone" {
+    printf 'genome\n111w8-111111w8-d1024-r100\n111w8-111111w8-d1024-r1\n' >list.csv
+    conduct trainings "${SMALL_DATA[@]}" BATCH=2 EPOCHS=3 LIST=list.csv OUT=out
+    [[ $(column out/trainings.csv failure | xargs) == 'the training diverged'* ]]
+    [[ $(summary out .failures) == 1 && $(column out/trainings.csv accuracy | tail -n 1) ]]
+}

@@ -1,0 +1,43 @@
+#!/usr/bin/env bats
+# The paper's five experiments at BUDGET=smoke, on generated files in the official formats.
+
+load runs
+
+setup_file() {
+    for format in mnist cifar10 cifar100; do sample_data $format "$BATS_FILE_TMPDIR/data"; done
+}
+
+experiment() {
+    crow_make -j2 "$@" BUDGET=smoke DATA_DIR="$BATS_FILE_TMPDIR/data" DATA_SERVER=http://127.0.0.1:1
+}
+
+@test "the two-stage experiments run through, and a finished one can be recorded" {
+    experiment mnist-2stage cifar10-2stage
+    for name in mnist-2stage cifar10-2stage; do
+        [[ $(summary runs/$name-smoke .genome) =~ ^[01]{3}-[01]{10}$ ]]
+        compgen -G "runs/$name-smoke/figures/*.svg"
+    done
+    "$CROW_BIN/record" runs/mnist-2stage-smoke
+    cmp results/mnist-2stage/history.csv runs/mnist-2stage-smoke/history.csv
+    run grep -r "$BATS_RUN_TMPDIR" results
+    [[ $status == 1 ]]
+    rm runs/cifar10-2stage-smoke/summary.json
+    refused 'not a finished' "$CROW_BIN/record" runs/cifar10-2stage-smoke
+}
+
+@test "cifar10-3stage starts four methods from one flock, and trains each network once" {
+    experiment cifar10-3stage
+    cd runs/cifar10-3stage-smoke
+    [[ $(distinct history.csv method) == 4 ]]
+    [[ $(awk -F, '$2 == "0" { print $3, $4 }' history.csv | sort -u | wc -l) == 4 ]]
+    # Besides the candidates: two finalists, two random networks and the winner.
+    (($(stored_results ../../cache | wc -l) == $(distinct history.csv canonical) + 5))
+}
+
+@test "tiny-imagenet-3stage runs cifar100-3stage first, and starts from its final memories" {
+    [[ -e $CROW_BIN/../lib/crow-nas/pictures.so ]] || skip 'built without libvips'
+    sample_data tiny-imagenet "$BATS_FILE_TMPDIR/data"
+    experiment tiny-imagenet-3stage
+    diff <(column runs/cifar100-3stage-smoke/history.csv memory | tail -n 4) \
+        <(column runs/tiny-imagenet-3stage-smoke/history.csv genome | head -n 4)
+}

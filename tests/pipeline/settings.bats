@@ -1,0 +1,76 @@
+#!/usr/bin/env bats
+# What is refused, and text that must stay text.
+
+load runs
+
+@test "a wrong setting gets one line and leaves no run" {
+    refused 'did you mean ITERATIONS' crow_make search DATA=mnist ITERATONS=3
+    refused 'did you mean FLOCK' search flock=3
+    refused 'whole number' search FLOCK=many
+    refused 'from 1 to 10000' search FLOCK=10001
+    refused 'bcsa-dfl' search METHOD=crow
+    refused 'with its unit' search TIME=10
+    refused 'from 2 to 8' search NODES=3,99
+    refused 'stages' search NODES=2,2,2,2,2,2,2
+    refused 'too many' search NODES=2,2,2,2
+    refused 'too many' search IMAGE_SIZE=2
+    refused 'smallest' search MAX_PARAMETERS=10
+    refused 'give DATA' conduct search
+    refused 'only one' search TABLE=t.csv
+    refused 'make train' search GENOME=100-010000
+    refused '10x' conduct train "${SMALL_DATA[@]}" GENOME=10x-010000
+    [[ ! -e runs ]]
+}
+
+@test "other settings or other data for a run are refused by name, and change nothing" {
+    search OUT=out FINAL_EPOCHS=0
+    before=$(find out -type f -printf '%p %T@\n')
+    refused 'SEED=1, not 2' conduct search OUT=out SEED=2
+    refused 'without SUBSET' conduct search OUT=out SUBSET=100
+    refused 'ITERATIONS=2, not 1' conduct search OUT=out ITERATIONS=1
+    refused 'make search' conduct train OUT=out GENOME=100-010000
+    sample_data mnist other --size 8 --training 200
+    refused 'DATA=mnist does not hold' conduct search OUT=out DATA_DIR=other
+    [[ $(find out -type f -printf '%p %T@\n') == "$before" ]]
+}
+
+@test "a folder with someone else's files is left alone" {
+    mkdir out && echo mine >out/report.html
+    refused 'report.html' search OUT=out
+    [[ $(ls out) == report.html && $(<out/report.html) == mine ]]
+}
+
+@test "an unfinished run of other mathematics is refused untouched, and a finished one is shown" {
+    search OUT=out FINAL_EPOCHS=0
+    jq '.mathematics = 0 | .version = "0.0.7"' out/settings.json >old.json
+    "$CROW_BIN/../tests/bin/reseal" out/settings.json <old.json
+    before=$(find out -type f -printf '%p %T@\n')
+    refused 'crow-nas 0.0.7' conduct search OUT=out ITERATIONS=3
+    [[ $(conduct search OUT=out) == genome* ]]
+    [[ $(find out -type f -printf '%p %T@\n') == "$before" ]]
+}
+
+@test "settings never come from the environment" {
+    small_table >t.csv
+    OUT=$PWD/wrong TIME=%e FLOCK=9 CROW_SET_SEED=5 crow_make search TABLE="$PWD/t.csv" ITERATIONS=0 METHOD=bcsa
+    [[ ! -e wrong && $(jq -c '[.FLOCK, .SEED]' runs/t.csv-search/settings.json) == '[20,1]' ]]
+}
+
+@test "paths pass through Make and the shell unharmed" {
+    # shellcheck disable=SC2016
+    odd=$PWD/'a b'\''"$(shell touch '$PWD'/ran)`touch ran`#%&;:*é'
+    mkdir -p "$odd" && cp -r "$BATS_FILE_TMPDIR/data/mnist" "$odd/data"
+    crow_make search "${SMALL[@]}" ITERATIONS=0 DATA="$odd/data" CACHE="$odd/cache" OUT="$odd/out"
+    crow_make status OUT="$odd/out"
+    [[ -s $odd/out/model.safetensors && -z $(find . -name ran -type f) && ! -e $ROOT/ran ]]
+}
+
+@test "make help and the reference name every setting" {
+    names=$(grep -oP '^    \{"\K[A-Z_]+' "$ROOT/tools/lib/run/setting_table.c")
+    help=$(crow_make help)
+    (($(wc -l <<<"$names") > 40))
+    for name in $names; do
+        grep -q "^  $name " <<<"$help"
+        grep -q "\`$name\`" "$ROOT/docs/reference.md" || { echo "$name" && false; }
+    done
+}
