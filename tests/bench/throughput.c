@@ -53,8 +53,8 @@ static float *train_on(training job, int batches) {
 /* Each pass over the images pays for start-up again, as a validation split of that size would. */
 static void infer_on(const subject *timed, int batches) {
     const dataset *data = timed->job.data;
-    const classifier network = {&timed->job.plan, timed->weights, data->mean, data->deviation,
-                                timed->job.backend};
+    const classifier network = {&timed->job.plan, timed->weights,     data->mean,
+                                data->deviation,  timed->job.backend, false};
     const int count = data->training.count;
     float *probabilities = allocate((size_t)count * data->classes, sizeof *probabilities);
     for (int left = batches * BATCH; left > 0; left -= count)

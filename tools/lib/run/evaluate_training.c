@@ -86,8 +86,8 @@ static cJSON *predictions_of(const dataset *data, image_range split, const float
 static bool score(const session *self, const float *weights, image_range split, scores *found,
                   cJSON **predictions) {
     const dataset *data = &self->data;
-    const classifier network = {&self->training.plan, weights, data->mean, data->deviation,
-                                &self->backend};
+    const classifier network = {&self->training.plan, weights,        data->mean,
+                                data->deviation,      &self->backend, false};
     float *probabilities = allocate((size_t)split.count * data->classes, sizeof(float));
     bool scored = classify(&network, data->image, split.count,
                            data->pixels + split.first * shape_size(data->image), probabilities);

@@ -3,19 +3,19 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/integers.h"
 #include "base/memory.h"
 #include "train/pixels.h"
 
 /* Enough images to repay reading the weights; few enough that large ones stay near the cache. */
-static int batch_size(const classifier *network, int count) {
+static int batch_size(const classifier *network) {
     enum { CPU_PIXELS = 1 << 16, GPU_PIXELS = 1 << 20, FEWEST = 32 };
     const shape input = network->plan->input;
     int images =
         (network->backend->on_gpu ? GPU_PIXELS : CPU_PIXELS) / (input.height * input.width);
-    images = images < FEWEST ? FEWEST : images;
-    images = images > MAX_BATCH ? MAX_BATCH : images;
-    return count < images ? count : images;
+    return images < FEWEST ? FEWEST : smaller(images, MAX_BATCH);
 }
 
 static void softmax(float *values, int count) {
@@ -28,33 +28,52 @@ static void softmax(float *values, int count) {
         values[i] /= total;
 }
 
+/* Each image gives `views` inputs in a row: itself, then its mirror image. */
+static void fill_views(float *inputs, const normaliser *how, const uint8_t *pixels, int count,
+                       int views) {
+    const size_t size = shape_size(how->input);
+    for (int i = 0; i < count; i++, inputs += views * size) {
+        normalise_image(how, pixels + i * shape_size(how->stored), inputs);
+        if (views > 1)
+            move_image(inputs + size, inputs, how->input, 0, 0, true);
+    }
+}
+
+static void average_views(float *probabilities, float *logits, int count, int views, int classes) {
+    memset(probabilities, 0, sizeof *probabilities * count * classes);
+    for (ptrdiff_t view = 0; view < (ptrdiff_t)count * views; view++, logits += classes) {
+        softmax(logits, classes);
+        for (int c = 0; c < classes; c++)
+            probabilities[view / views * classes + c] += logits[c] / (float)views;
+    }
+}
+
 bool classify(const classifier *network, shape image, int count, const uint8_t *pixels,
               float *probabilities) {
     if (count == 0)
         return true;
     const network_plan *plan = network->plan;
     const backend *calls = network->backend->calls;
-    const engine_options options = {.batch = batch_size(network, count),
+    const int views = network->mirrors ? 2 : 1, step = smaller(count, batch_size(network) / views);
+    const engine_options options = {.batch = step * views,
                                     .threads = network->backend->threads,
                                     .on_gpu = network->backend->on_gpu};
     engine *opened = calls->open(plan, &options);
     if (!opened)
         return false;
     const normaliser how = normaliser_of(image, plan->input, network->mean, network->deviation);
-    const size_t input_size = shape_size(plan->input), classes = plan->classes;
-    float *inputs = allocate(options.batch * input_size, sizeof *inputs);
+    float *inputs = allocate(options.batch * shape_size(plan->input), sizeof *inputs);
+    float *logits = allocate((size_t)options.batch * plan->classes, sizeof *logits);
     bool succeeded = calls->write(opened, PART_WEIGHTS, network->weights);
-    for (int first = 0; first < count && succeeded; first += options.batch) {
-        batch images = {.count = count - first < options.batch ? count - first : options.batch,
-                        .images = inputs};
-        for (int i = 0; i < images.count; i++)
-            normalise_image(&how, pixels + (first + i) * shape_size(image),
-                            inputs + i * input_size);
-        succeeded = calls->predict(opened, &images, probabilities + first * classes);
+    for (int first = 0; first < count && succeeded; first += step) {
+        const int images = smaller(step, count - first);
+        fill_views(inputs, &how, pixels + first * shape_size(image), images, views);
+        succeeded = calls->predict(opened, &(batch){images * views, inputs, NULL, NULL}, logits);
+        average_views(probabilities + (ptrdiff_t)first * plan->classes, logits, images, views,
+                      plan->classes);
     }
-    for (int i = 0; i < count && succeeded; i++)
-        softmax(probabilities + i * classes, plan->classes);
     free(inputs);
+    free(logits);
     calls->close(opened);
     return succeeded;
 }

@@ -9,6 +9,7 @@ typedef struct {
     const float *weights;
     const float *mean, *deviation; /* (C), of pixels from 0 to 255 */
     const loaded_backend *backend;
+    bool mirrors; /* average the probabilities of an image and of its mirror image */
 } classifier;
 
 /* Images larger than the plan's input are shrunk, as in training. */

@@ -48,3 +48,22 @@ void normalise_image(const normaliser *how, const uint8_t *pixels, float *input)
             input[i] = (float)pixels[i] * scale + offset;
     }
 }
+
+static int reflected(int at, int size) {
+    if (at < 0)
+        return -at;
+    return at < size ? at : 2 * (size - 1) - at;
+}
+
+void move_image(float *out, const float *in, shape size, int down, int right, bool mirror) {
+    int columns[MAX_IMAGE_SIDE];
+    for (int x = 0; x < size.width; x++)
+        columns[x] = reflected((mirror ? size.width - 1 - x : x) - right, size.width);
+    for (int y = 0; y < size.height; y++, out += (ptrdiff_t)size.width * size.channels) {
+        const float *row =
+            in + (ptrdiff_t)reflected(y - down, size.height) * size.width * size.channels;
+        for (int c = 0; c < size.channels; c++)
+            for (int x = 0; x < size.width; x++)
+                out[x * size.channels + c] = row[columns[x] * size.channels + c];
+    }
+}

@@ -1,6 +1,7 @@
 /* From stored pixels to a network's input. Training and prediction both go through here. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/bounds.h"
@@ -14,3 +15,7 @@ typedef struct {
 normaliser normaliser_of(shape stored, shape input, const float *mean, const float *deviation);
 
 void normalise_image(const normaliser *how, const uint8_t *pixels, float *input);
+
+/* Shifts an image by less than its size, and mirrors it left to right. Past its edges an image
+ * goes on as its reflection. */
+void move_image(float *out, const float *in, shape size, int down, int right, bool mirror);

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/integers.h"
+
 #if defined(__AVX512F__)
 #include <immintrin.h>
 enum { LANES = 16, REGISTERS = 32 };
@@ -23,18 +25,6 @@ enum { LANES = 4, REGISTERS = 16 };
 typedef float vector __attribute__((vector_size(4 * LANES)));
 typedef int32_t vector_mask __attribute__((vector_size(4 * LANES)));
 typedef vector vector_in_memory __attribute__((aligned(4), may_alias));
-
-static inline int divide_up(int count, int step) {
-    return (count + step - 1) / step;
-}
-
-static inline int smaller(int a, int b) {
-    return a < b ? a : b;
-}
-
-static inline size_t larger(size_t a, size_t b) {
-    return a > b ? a : b;
-}
 
 /* Channels and units are padded with zeros to whole vectors of every build. */
 static inline int padded(int channels) {
