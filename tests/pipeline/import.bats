@@ -85,7 +85,7 @@ serve() {
     echo '<html>Not found, sorry</html>' >"$idx/train-images-idx3-ubyte.gz"
     refused "not an IDX file" data_file "$idx"
     refused "known name" data_file cifar11
-    [[ ! -e cache/data ]]
+    [[ $(ls cache/data) == lock ]]
 }
 
 @test "sizes past the limits are refused under a cap on memory" {
@@ -128,6 +128,9 @@ serve() {
     file=$(data_file cifar10)
     cp "$file" sound
     inode=$(stat -c %i "$file")
+    before=$(stat -c %i cache/data/receipts/*)
+    [[ $(data_file cifar10) == "$file" && $(stat -c %i cache/data/receipts/*) == "$before" ]]
+    touch "$folder"/*
     [[ $(data_file cifar10) == "$file" && $(stat -c %i "$file") == "$inode" ]]
     overwrite "$file" 100000 'damage'
     cmp "$(data_file cifar10)" sound
@@ -142,7 +145,8 @@ serve() {
     [[ $(data_file cifar10) != "$file" ]]
 }
 
-@test "imports at the same time agree on one whole file" {
+@test "imports at the same time agree on one whole file, and clear what a killed one left" {
+    mkdir -p cache/data && touch cache/data/killed.dataset.host.1.part
     sample-data cifar10 data
     seq 4 | xargs -P 4 -I{} import -o path{} data
     [[ $(sort -u path?) == "$(echo cache/data/*.dataset)" ]]
@@ -156,7 +160,7 @@ serve() {
     serve "$(sample-data mnist site)"
     refused "wrong checksum" import --server "$address" mnist
     refused "404" import --server "$address" cifar100
-    [[ -z $(ls -A data) ]]
+    [[ $(ls -A data) == .lock ]]
 }
 
 @test "two runs download the real MNIST once, and check its sums" {

@@ -121,7 +121,7 @@ static void a_model_comes_back_exactly_or_not_at_all(void **state) {
         weights[i] = 1 / (float)(i + 1);
     char path[] = "/tmp/crow-model-XXXXXX";
     close(mkstemp(path));
-    model saved = model_of(&plan, weights, "0", &data), loaded;
+    model saved = model_of(&plan, weights, "0", &data), loaded = {0};
     assert_true(model_save(&saved, path) && model_load(&loaded, path));
     assert_predicts_alike(&loaded, &saved, list.floats);
     model_free(&loaded);

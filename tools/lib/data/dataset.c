@@ -171,19 +171,32 @@ static file_header *build_front(const dataset *data, const char *notes) {
     return header;
 }
 
+/* Leaving a sound file in place lets its running trainers and new ones share one mapping. */
+static bool is_stored(const char *path, const file_header *front) {
+    dataset old;
+    bool stored = dataset_open(&old, path) && memcmp(old.file.bytes, front, sizeof *front) == 0 &&
+                  dataset_verify(&old);
+    dataset_close(&old);
+    return stored;
+}
+
+static bool write_file(const char *path, const file_header *front, const dataset *data,
+                       const char *notes) {
+    output out;
+    if (!output_open(&out, path))
+        return false;
+    fwrite(front, 1, pixels_offset(front, data), out.stream);
+    fwrite(data->pixels, 1, pixel_bytes(data), out.stream);
+    fputs(notes, out.stream);
+    return output_commit(&out);
+}
+
 char *dataset_store(const dataset *data, const cJSON *notes, const char *folder) {
     char *notes_text = cJSON_PrintUnformatted(notes);
     file_header *front = build_front(data, notes_text);
     char *path =
         text_format("%s/%.32s-%.8s.dataset", folder, front->fingerprint, front->notes_digest);
-    output out;
-    bool stored = output_open(&out, path);
-    if (stored) {
-        fwrite(front, 1, pixels_offset(front, data), out.stream);
-        fwrite(data->pixels, 1, pixel_bytes(data), out.stream);
-        fputs(notes_text, out.stream);
-        stored = output_commit(&out);
-    }
+    bool stored = is_stored(path, front) || write_file(path, front, data, notes_text);
     free(front);
     free(notes_text);
     if (stored)

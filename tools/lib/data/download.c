@@ -81,6 +81,7 @@ bool download(const char *url, const char *sha256, const char *path) {
     if (isatty(STDERR_FILENO))
         notice("downloading %s", url);
     char *partial = text_format("%s.part", path);
+    unlink(partial); /* a killed run's curl may still be writing to it */
     bool downloaded =
         fetch(url, partial) && has_sum(partial, sha256) && put_in_place(partial, path);
     unlink(partial);

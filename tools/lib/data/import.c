@@ -1,10 +1,14 @@
 #include "data/import.h"
 
+#include <dirent.h>
 #include <fnmatch.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
+#include "base/lock.h"
 #include "base/memory.h"
 #include "data/known.h"
 #include "data/mirroring.h"
@@ -109,16 +113,40 @@ static char *open_by_receipt(const char *receipt, const char *folder, dataset *d
     return NULL;
 }
 
+/* Under the lock, every partial file is one that a killed import left. */
+static void remove_partial_files(const char *folder) {
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (fnmatch("*.part", entry->d_name, 0) == 0)
+            unlinkat(dirfd(listing), entry->d_name, 0);
+    closedir(listing);
+}
+
+static char *import_in_turn(tree *files, const import_request *request, const char *folder,
+                            const char *receipt, dataset *data) {
+    char *lock_path = text_format("%s/lock", folder);
+    int lock = lock_take(lock_path, INFINITY);
+    free(lock_path);
+    if (lock < 0)
+        return NULL;
+    remove_partial_files(folder);
+    char *path = open_by_receipt(receipt, folder, data); /* the last holder may have done it */
+    char *stored = path ? NULL : convert(files, request, folder);
+    if (stored && file_write(receipt, basename(stored), strlen(basename(stored))))
+        path = open_by_receipt(receipt, folder, data);
+    free(stored);
+    close(lock);
+    return path;
+}
+
 static char *import_tree(tree *files, const import_request *request, dataset *data) {
     char *folder = text_format("%s/data", request->cache);
     char *receipt = receipt_path(files, request, folder);
     char *path = open_by_receipt(receipt, folder, data);
-    if (!path) {
-        char *stored = convert(files, request, folder);
-        if (stored && file_write(receipt, basename(stored), strlen(basename(stored))))
-            path = open_by_receipt(receipt, folder, data);
-        free(stored);
-    }
+    if (!path)
+        path = import_in_turn(files, request, folder, receipt, data);
     free(receipt);
     free(folder);
     return path;

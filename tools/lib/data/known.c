@@ -2,13 +2,13 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/lock.h"
 #include "base/memory.h"
 #include "data/download.h"
 #include "data/readers.h"
@@ -148,10 +148,11 @@ bool known_set_open(const known_set *set, const char *data_dir, const char *serv
         return false;
     if (files->count)
         return true;
-    /* A second run waits here, then finds the files. */
-    int lock = folder_make(data_dir) ? open(data_dir, O_RDONLY | O_CLOEXEC) : -1;
-    if (lock >= 0)
-        flock(lock, LOCK_EX);
+    /* A second run waits here, then finds the files. A folder that takes no lock takes no download
+     * either, and that failure says what to do. */
+    char *lock_path = text_format("%s/.lock", data_dir);
+    int lock = lock_take(lock_path, INFINITY);
+    free(lock_path);
     bool opened = open_present(set, data_dir, files) &&
                   (files->count || (download_set(set, data_dir, server ? server : set->server) &&
                                     open_present(set, data_dir, files)));

@@ -4,11 +4,11 @@
 #include <fnmatch.h>
 #include <gsl/gsl_statistics_int.h>
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/cores.h"
 #include "base/memory.h"
 #include "data/decoder.h"
 
@@ -143,8 +143,7 @@ bool pictures_decode(picture_list pictures, shape image, uint8_t *pixels, char *
     if (!job.decoder)
         return false;
     job.pixels = pixels;
-    cpu_set_t allowed;
-    int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    int cores = usable_cores();
     pthread_t helpers[CPU_SETSIZE];
     int started = 0;
     while (started < cores - 1 && started < pictures.count - 1 &&
