@@ -92,7 +92,7 @@ static void finish_track(track *of, int visit_count) {
     }
 }
 
-static bool read_tracks(track_set *past, int flock, int finished_rows) {
+bool tracks_from_file(track_set *past, int flock, int finished_rows) {
     csv_table *file = &past->file;
     int columns[COLUMNS];
     if (!csv_find_header(file, COLUMN_NAMES, REQUIRED_COLUMNS, columns))
@@ -120,7 +120,7 @@ static bool read_tracks(track_set *past, int flock, int finished_rows) {
 
 bool tracks_read(track_set *past, const char *path, int flock, int finished_rows) {
     *past = (track_set){0};
-    if (csv_read(&past->file, path) && read_tracks(past, flock, finished_rows))
+    if (csv_read(&past->file, path) && tracks_from_file(past, flock, finished_rows))
         return true;
     tracks_release(past);
     return false;

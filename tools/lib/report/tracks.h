@@ -43,6 +43,10 @@ typedef struct {
 /* A history of `finished_rows` rows is taken whole, though TRAININGS may have ended its last
  * iteration early. Any other keeps the iterations that every method has whole; it fails if none. */
 bool tracks_read(track_set *past, const char *path, int flock, int finished_rows);
+
+/* The same, from `past->file`, which is all that `past` holds so far. */
+bool tracks_from_file(track_set *past, int flock, int finished_rows);
+
 void tracks_release(track_set *past);
 
 /* NULL where the run has no such method. */
