@@ -28,7 +28,7 @@ $(call files_of,$(FIGURE_ITEMS)): $(FIGURE)
 $(call files_of,$(TABLE_ITEMS)): $(TABULATE)
 
 # The two whole genomes that the paper's Figure 4 names.
-$(call files_of,figure-4): FROM_RUNS := 111-1000100000 011-1100100010
+$(call files_of,figure-4): OPERANDS := 111-1000100000 011-1100100010
 
 # A page takes each of its tables between the lines <!-- PATH --> and <!-- end -->.
 docs/reproducing.md: $(TABLE_DIR)/table-claims.md $(TABLE_DIR)/table-runs.md

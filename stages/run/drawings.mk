@@ -17,13 +17,16 @@ files_of = $(foreach item,$(filter figure-%,$1),$(FIGURE_DIR)/$(item).svg $(FIGU
            $(filter-out %-claims.tex %-runs.tex, \
                $(foreach item,$(filter table-%,$1),$(addprefix $(TABLE_DIR)/$(item),.csv .md .tex)))
 
-# $(call draw_from,ITEMS,EXPERIMENTS) makes the items depend on those runs, and on no other.
-draw_from = $(eval $(call files_of,$1): FROM_RUNS := $(foreach name,$2,$(call run_folder,$(name)).)) \
-            $(eval $(call files_of,$1): $(wildcard $(foreach name,$2,$(addprefix \
-                $(call run_folder,$(name)),settings.json history.csv trainings.csv summary.json))))
+# What an experiment has of its files. Its folder counts too, as that changes when one is removed.
+inputs_of = $(wildcard $(call run_folder,$1) \
+                $(addprefix $(call run_folder,$1),settings.json history.csv trainings.csv summary.json))
 
-$(FIGURE_DIR)/figure-%.svg: ; $(call say,DRAW) $(FIGURE) $* $(FROM_RUNS:/.=) -o $@
-$(FIGURE_DIR)/figure-%.pdf: ; $(call say,DRAW) $(FIGURE) $* $(FROM_RUNS:/.=) -o $@
-$(TABLE_DIR)/table-%.csv: ; $(call say,TABLE) $(TABULATE) $* $(FROM_RUNS:/.=) -o $@
-$(TABLE_DIR)/table-%.md: ; $(call say,TABLE) $(TABULATE) $* $(FROM_RUNS:/.=) -o $@
-$(TABLE_DIR)/table-%.tex: ; $(call say,TABLE) $(TABULATE) $* $(FROM_RUNS:/.=) -o $@
+# $(call draw_from,ITEMS,EXPERIMENTS) makes the items depend on those runs, and on no other.
+draw_from = $(eval $(call files_of,$1): OPERANDS := $(foreach name,$2,$(or $(call run_folder,$(name)),.))) \
+            $(eval $(call files_of,$1): $(foreach name,$2,$(call inputs_of,$(name))))
+
+$(FIGURE_DIR)/figure-%.svg: ; $(call say,DRAW) $(FIGURE) $* $(OPERANDS:/=) -o $@
+$(FIGURE_DIR)/figure-%.pdf: ; $(call say,DRAW) $(FIGURE) $* $(OPERANDS:/=) -o $@
+$(TABLE_DIR)/table-%.csv: ; $(call say,TABLE) $(TABULATE) $* $(OPERANDS:/=) -o $@
+$(TABLE_DIR)/table-%.md: ; $(call say,TABLE) $(TABULATE) $* $(OPERANDS:/=) -o $@
+$(TABLE_DIR)/table-%.tex: ; $(call say,TABLE) $(TABULATE) $* $(OPERANDS:/=) -o $@

@@ -46,9 +46,9 @@ rows() { "$CROW_BIN/tabulate" "$1" $RUN | sed -n 's/ *| */|/g; s/^|//p'; }
 
 @test "a changed history redraws only what depends on it" {
     make figures tables
-    [[ -z $(make figures tables | grep 'DRAW\|TABLE' || true) ]]
+    [[ $(make figures tables 2>&1) != *@(DRAW|TABLE)* ]]
     touch results/mnist-2stage/history.csv
-    redrawn=$(make figures tables | sed 's|.*/||; s/\..*//' | sort -u | xargs)
+    redrawn=$(make figures tables 2>&1 | sed -n 's|^  [A-Z]* .*/\(.*\)\..*|\1|p' | sort -u | xargs)
     [[ $redrawn == 'figure-8 reproducing table-11 table-5 table-claims table-runs' ]]
 }
 
@@ -62,7 +62,7 @@ rows() { "$CROW_BIN/tabulate" "$1" $RUN | sed -n 's/ *| */|/g; s/^|//p'; }
 
     expected=$(awk -F, 'NR > 1 { change[$1] = change[$1] " " $6 - last[$1, $3]; last[$1, $3] = $6 }
         END { n = split(change["bcsa"], later, " "); split(change["ga"], earlier, " ")
-              for (i = 5; i <= n; i++) print later[i] "," earlier[i] }' OFMT=%.15g CONVFMT=%.15g \
+              for (i = 5; i <= n; i++) print 1 + later[i] "," 1 + earlier[i] }' OFMT=%.15g CONVFMT=%.15g \
         $RUN/history.csv | "$CROW_BIN/wilcoxon" - | jq -r '"\(.n) \(.w_plus) \(.w_minus)"')
     [[ $(rows 14 | awk -F'|' '/^GA, BCSA.*top-1/ { print $4, $5 + 0, $6 + 0 }') == "$expected" ]]
     rows 14 | grep -F '|400|46316.0|33884.0|2.6866|0.00722|0.0491|'
@@ -93,7 +93,8 @@ rows() { "$CROW_BIN/tabulate" "$1" $RUN | sed -n 's/ *| */|/g; s/^|//p'; }
         done
     done
     rm results/mnist-2stage/summary.json
-    "$CROW_BIN/figure" 8 results/mnist-2stage | grep PARTIAL
+    make figure-8
+    grep PARTIAL figures/figure-8.svg
 
     sed 3d "$BATS_FILE_TMPDIR/run/history.csv" >$RUN/history.csv
     refused "$RUN/history.csv, line 3: crow 1" make -s figure-12 V=1

@@ -87,6 +87,9 @@ static void differences_that_read_the_same_tie(void **state) {
     assert_int_equal(test.zeros, 1);
     assert_near(test.w_plus, 4, 0);
     assert_near(test.w_minus, 2, 0);
+    test = stats_signed_rank((double[]){0.0666666666666667, 0.933333333333333},
+                             (double[]){0.0333333333333333, 0.966666666666667}, 2);
+    assert_near(test.w_plus, 1.5, 0);
 }
 
 static void equal_samples_are_no_evidence(void **state) {

@@ -59,18 +59,15 @@ bool table_8(sheet *table, const record *run) {
     return true;
 }
 
-/* Scores are counts of images over their number, so equal changes differ by rounding alone. */
-static double rounded_change(const track *of, int index, measure by) {
-    return round(track_change(of, index, by) * 1e9);
-}
-
+/* The test tells rounding from a difference by the size of its values, so each change gets 1 added:
+ * that is the size of the scores that it came from. */
 signed_rank compare_changes(const track *later, const track *earlier, measure by) {
     double *first = allocate(later->visit_count, sizeof *first);
     double *second = allocate(later->visit_count, sizeof *second);
     int count = 0;
     for (int index = later->flock; index < later->visit_count; index++) {
-        first[count] = rounded_change(later, index, by);
-        second[count] = rounded_change(earlier, index, by);
+        first[count] = 1 + track_change(later, index, by);
+        second[count] = 1 + track_change(earlier, index, by);
         count += !isnan(first[count] - second[count]);
     }
     signed_rank test = stats_signed_rank(first, second, count);

@@ -4,13 +4,13 @@
 #include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 
-enum { DIGITS = 12 };
+/* A share of a value, a little over what printing 15 digits and some arithmetic can lose. */
+static const double ROUNDING = 1e-13;
 
 double stats_ranks(double *ranks, const double *values, int count) {
     size_t *order = allocate(count, sizeof *order);
@@ -52,18 +52,16 @@ static double two_sided(double z) {
     return 2 * gsl_cdf_ugaussian_Q(fabs(z));
 }
 
-/* The difference as a person would write it, without the binary rounding of its operands. */
-static double decimal_difference(double first, double second) {
-    double difference = first - second;
-    if (difference == 0 || isinf(difference))
-        return difference;
-    double digits_lost =
-        floor(log10(fmax(fabs(first), fabs(second)))) - floor(log10(fabs(difference)));
-    if (digits_lost >= DIGITS)
-        return 0;
-    char text[32];
-    snprintf(text, sizeof text, "%.*e", DIGITS - 1 - (int)digits_lost, difference);
-    return strtod(text, NULL);
+/* Makes sizes equal that differ by no more than their rounding. */
+static void join_ties(double *sizes, const double *roundings, int count) {
+    size_t *order = allocate(count, sizeof *order);
+    gsl_sort_index(order, sizes, 1, count);
+    for (int i = 1; i < count; i++) {
+        size_t below = order[i - 1], next = order[i];
+        if (sizes[next] - sizes[below] <= fmax(roundings[below], roundings[next]))
+            sizes[next] = sizes[below];
+    }
+    free(order);
 }
 
 /* Counts the ways to sign the ranks 1 to n for a sum of at most `smaller_sum`. */
@@ -92,14 +90,17 @@ void stats_signed_rank_decide(signed_rank *test, double ties) {
 signed_rank stats_signed_rank(const double *first, const double *second, int count) {
     double *sizes = allocate(count, sizeof *sizes);
     double *ranks = allocate(count, sizeof *ranks);
+    double *roundings = allocate(count, sizeof *roundings);
     bool *is_higher = allocate(count, sizeof *is_higher);
     signed_rank test = {.p = 1};
     for (int i = 0; i < count; i++) {
-        double difference = decimal_difference(first[i], second[i]);
+        double difference = first[i] - second[i];
+        roundings[test.n] = ROUNDING * fmax(fabs(first[i]), fabs(second[i]));
         sizes[test.n] = fabs(difference);
         is_higher[test.n] = difference > 0;
-        test.n += difference != 0;
+        test.n += sizes[test.n] > roundings[test.n];
     }
+    join_ties(sizes, roundings, test.n);
     double ties = stats_ranks(ranks, sizes, test.n);
     for (int i = 0; i < test.n; i++) {
         test.higher += is_higher[i];
@@ -111,6 +112,7 @@ signed_rank stats_signed_rank(const double *first, const double *second, int cou
         stats_signed_rank_decide(&test, ties);
     free(sizes);
     free(ranks);
+    free(roundings);
     free(is_higher);
     return test;
 }

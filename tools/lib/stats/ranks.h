@@ -25,7 +25,7 @@ typedef struct {
     bool exact;
 } signed_rank;
 
-/* Wilcoxon's signed-rank test on `first` - `second`. Values count to 12 digits of the largest in
+/* Wilcoxon's signed-rank test on `first` - `second`. Values count to 13 digits of the largest in
  * their pair, so 0.3 - 0.2 ties with 0.2 - 0.1. The variance is corrected for ties, and there is no
  * continuity correction. p is exact for up to EXACT_SIGNED_RANK_PAIRS untied differences, else
  * from z. With no difference at all, n = 0, z = 0 and p = 1. */
