@@ -23,3 +23,7 @@ compare: $(BIN)/replay $(BIN)/compare ## race the methods on a TABLE over many s
 	@cat $(ROOT)figures/style.gp $(ROOT)figures/regret.gp | (cd -- $(COMPARE_OUT) && \
 	    gnuplot /dev/stdin >regret.svg.part && mv regret.svg.part regret.svg)
 	@printf '\nThe figure is %s/regret.svg, and the tests are in tests.csv beside it.\n' $(COMPARE_OUT)
+
+.PHONY: bench-guided
+bench-guided: $(BUILD)/bench/guided_step ## measure the time of one step of guided search
+	@$<

@@ -36,7 +36,9 @@ static void fit(fixture *sample, double noise) {
 
 static double covariance(const fixture *sample, int a, int b) {
     likeness alike = features_likeness(&sample->space, &sample->points[a], &sample->points[b]);
-    return sample->model.gene_share * alike.genes + (1 - sample->model.gene_share) * alike.traits;
+    kernel_mix mix = sample->model.mix;
+    return mix.traits * alike.traits + mix.genes * alike.genes + mix.levels * alike.levels +
+           mix.detail * pow(alike.genes, 3);
 }
 
 /* The textbook posterior at point `asked` given the first `count`, by a general solver. The
@@ -90,6 +92,21 @@ static void noisy_scores_are_trusted_less(void **state) {
     surrogate_free(&noisy.model);
 }
 
+static void the_kernel_follows_what_matters(void **state) {
+    (void)state;
+    fixture sample;
+    fit(&sample, 0);
+    assert_true(sample.model.mix.traits > 0.5);
+    surrogate_free(&sample.model);
+    for (int index = 0; index < KNOWN; index++) {
+        const uint8_t *genes = sample.points[index].canonical.genes;
+        sample.scores[index] = genes[0] - genes[1] + genes[2] - genes[3];
+    }
+    surrogate_fit(&sample.model, &sample.space, sample.points, sample.scores, KNOWN, 0);
+    assert_true(sample.model.mix.levels > 0.5);
+    surrogate_free(&sample.model);
+}
+
 static void expected_improvement_is_its_integral(void **state) {
     (void)state;
     double integral = 0;
@@ -130,6 +147,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(predictions_are_the_textbook_posterior),
         cmocka_unit_test(noisy_scores_are_trusted_less),
+        cmocka_unit_test(the_kernel_follows_what_matters),
         cmocka_unit_test(expected_improvement_is_its_integral),
         cmocka_unit_test(the_front_covers_the_cells_that_any_point_does),
     };

@@ -187,7 +187,8 @@ static void print_summary_row(const comparison *all, const contestant *method, F
                     regret.mean_interval.high - regret.mean);
     }
     int middle = checkpoint(all, 1), guided = place_of(all, "guided"), needed = 0;
-    if (guided < all->method_count && middle <= method->trainings)
+    if (guided < all->method_count && method != &all->methods[guided] &&
+        middle <= method->trainings)
         needed = trainings_to_reach(&all->methods[guided], describe_after(method, middle).mean);
     if (needed)
         fprintf(stream, " %12d |\n", needed);

@@ -3,8 +3,8 @@
 #include <gsl/gsl_math.h>
 #include <math.h>
 
-/* How fast likeness falls: a little for the traits, which carry the trend, and faster for genes. */
-static const float GENE_DECAY = 3, TRAIT_DECAY = 0.5F;
+/* Each likeness falls slowly, so that it carries a trend across the whole space. */
+static const float TRAIT_DECAY = 0.5F, LEVEL_DECAY = 3;
 
 /* `spread` is about the trait's standard deviation among random genomes. */
 static void add_trait(features *of, double value, double spread) {
@@ -90,7 +90,13 @@ likeness features_likeness(const search_space *space, const features *a, const f
     float squared = 0;
     for (int trait = 0; trait < a->trait_count; trait++)
         squared += (a->traits[trait] - b->traits[trait]) * (a->traits[trait] - b->traits[trait]);
-    float differing = (float)genome_distance(space, &a->canonical, &b->canonical);
-    return (likeness){expf(-GENE_DECAY * differing / (float)space->length),
+    float differing = 0, apart = 0, length = (float)space->length;
+    for (int gene = 0; gene < space->length; gene++) {
+        int difference = a->canonical.genes[gene] - b->canonical.genes[gene];
+        float share = (float)difference / (float)space->choices[gene];
+        differing += difference != 0;
+        apart += share * share;
+    }
+    return (likeness){expf(-differing / length), expf(-LEVEL_DECAY * apart / length),
                       expf(-TRAIT_DECAY * squared)};
 }

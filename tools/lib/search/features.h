@@ -13,8 +13,9 @@ typedef struct {
 
 /* Each is 1 for the same network and falls toward 0. */
 typedef struct {
-    double genes;  /* by the Hamming distance */
-    double traits; /* by the traits, which do not care where in the genome a value stands */
+    float genes;  /* by the Hamming distance */
+    float levels; /* by how far apart each gene's values are, as if they were amounts */
+    float traits; /* by the traits, which do not care where in the genome a value stands */
 } likeness;
 
 features features_of(const search_space *space, const genome *canonical);

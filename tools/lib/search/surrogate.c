@@ -14,15 +14,23 @@
 enum { LANES = 10 };
 
 /* The first of each is kept unless another is likelier by this much, in natural logarithms. */
-static const double GENE_SHARES[] = {0.2, 0.5, 0.9}, NOISES[] = {0.04, 0.2, 0.8};
-static const double EVIDENCE_TO_CHANGE = 2;
+static const kernel_mix MIXES[] = {
+    {.traits = 0.8, .detail = 0.2},
+    {.traits = 0.4, .genes = 0.4, .detail = 0.2},
+    {.genes = 0.5, .detail = 0.5},
+    {.levels = 0.95, .detail = 0.05},
+};
+static const double NOISES[] = {0.04, 0.2, 0.8};
+static const double EVIDENCE_TO_CHANGE = 1;
 
 /* The kernel's deviation in predictions. It is wider than the scores suggest, which explores more.
  */
 static const double AMPLITUDE = 2.5;
 
 static double kernel(const surrogate *model, likeness alike) {
-    return model->gene_share * alike.genes + (1 - model->gene_share) * alike.traits;
+    const kernel_mix *mix = &model->mix;
+    return mix->traits * alike.traits + mix->levels * alike.levels +
+           (mix->genes + mix->detail * alike.genes * alike.genes) * alike.genes;
 }
 
 static gsl_matrix_view used_factor(const surrogate *model) {
@@ -49,19 +57,22 @@ static double factorise(surrogate *model, const likeness *pairs, const double *s
     return likelihood;
 }
 
-/* Sets `*parameter`, a field of the model, to the likeliest of the values. */
-static void choose_likeliest(surrogate *model, double *parameter, const double *values, int count,
-                             const likeness *pairs, const double *scores) {
-    double best = values[0], highest = -INFINITY;
-    for (int index = 0; index < count; index++) {
-        *parameter = values[index];
-        double likelihood = factorise(model, pairs, scores) - (index ? EVIDENCE_TO_CHANGE : 0);
+/* Chooses the mix, then the noise, and leaves the model factored. */
+static void choose_likeliest(surrogate *model, const likeness *pairs, const double *scores) {
+    double highest = factorise(model, pairs, scores) + EVIDENCE_TO_CHANGE;
+    for (int index = 1; index < COUNT_OF(MIXES) + COUNT_OF(NOISES) - 1; index++) {
+        surrogate rival = *model;
+        if (index < COUNT_OF(MIXES))
+            rival.mix = MIXES[index];
+        else
+            rival.noise = NOISES[index - COUNT_OF(MIXES) + 1];
+        double likelihood = factorise(&rival, pairs, scores);
         if (likelihood > highest) {
             highest = likelihood;
-            best = values[index];
+            *model = rival;
         }
     }
-    *parameter = best;
+    factorise(model, pairs, scores);
 }
 
 void surrogate_fit(surrogate *model, const search_space *space, const features *points,
@@ -71,7 +82,7 @@ void surrogate_fit(surrogate *model, const search_space *space, const features *
                          .count = count,
                          .capacity = capacity,
                          .points = allocate(capacity, sizeof *points),
-                         .gene_share = GENE_SHARES[0],
+                         .mix = MIXES[0],
                          .noise = NOISES[0],
                          .factor = gsl_matrix_calloc(capacity, capacity),
                          .whitened = allocate(capacity, sizeof *scores)};
@@ -80,9 +91,7 @@ void surrogate_fit(surrogate *model, const search_space *space, const features *
     for (int row = 0; row < count; row++)
         for (int column = 0; column < row; column++)
             *pair++ = features_likeness(space, &points[row], &points[column]);
-    choose_likeliest(model, &model->noise, NOISES, COUNT_OF(NOISES), pairs, scores);
-    choose_likeliest(model, &model->gene_share, GENE_SHARES, COUNT_OF(GENE_SHARES), pairs, scores);
-    factorise(model, pairs, scores);
+    choose_likeliest(model, pairs, scores);
     free(pairs);
 }
 

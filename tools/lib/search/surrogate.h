@@ -9,11 +9,17 @@ typedef struct {
     double mean, deviation;
 } prediction;
 
+/* Shares of the kernel, which add up to 1. The detail is the genes' likeness cubed: what only near
+ * neighbours have in common. */
+typedef struct {
+    double traits, genes, levels, detail;
+} kernel_mix;
+
 typedef struct {
     const search_space *space;
     int count, capacity;
     features *points;
-    double gene_share;  /* of the kernel; the rest goes to the traits */
+    kernel_mix mix;
     double noise;       /* a score's variance, as a share of the kernel's */
     gsl_matrix *factor; /* lower Cholesky factor of the kernel with its noise */
     double *whitened;   /* the scores, solved by the factor */
