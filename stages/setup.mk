@@ -33,6 +33,8 @@ NEEDLESS_GOALS := help clean distclean dist uninstall
 ifeq ($(if $(DRY_RUN)$(MAKE_RESTARTS),,$(filter-out $(NEEDLESS_GOALS),$(MAKECMDGOALS))),)
 -include $(FOUND_FILE)
 else
+# It starts empty and old, as Make would blame a failed set-up on its absence.
+$(if $(wildcard $(FOUND_FILE)),,$(shell mkdir -p $(DEPS) && touch -d @1 $(FOUND_FILE)))
 include $(FOUND_FILE)
 $(FOUND_FILE): always stages/packages.txt
 	$(if $(SETUP_DUE),@stages/setup.sh $(DEPS) $(NEEDS))

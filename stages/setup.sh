@@ -93,7 +93,7 @@ from_conda() {
     [[ $conda ]] || return 1
     say "installing from conda-forge into $deps/$1: ${*:2}"
     rm -rf "${deps:?}/$1"
-    "$conda" create --yes --quiet --prefix "$(realpath "$deps")/$1" --override-channels \
+    "$conda" create --yes --prefix "$(realpath "$deps")/$1" --override-channels \
         --channel conda-forge "${@:2}" </dev/null >>"$deps/log" 2>&1 && touch "$deps/$1/.whole" && return
     rm -rf "${deps:?}/$1"
     say "that failed; $deps/log has the reason"
@@ -109,17 +109,17 @@ is_cuda_build() { compgen -G "$deps/libtorch/lib/libtorch_cuda.so*" >/dev/null; 
 has_gpu() { nvidia-smi --list-gpus &>/dev/null; }
 
 install_prefixes() {
-    local torch=2.14 cpu_build='cpu_mkl*'
-    [[ $HOSTTYPE == x86_64 ]] || cpu_build='cpu_generic*'
+    local for_cpu='2.14.*=cpu_mkl*' for_gpu='2.10.*=cuda*'
+    [[ $HOSTTYPE == x86_64 ]] || for_cpu='2.14.*=cpu_generic*'
     local how="give LIBTORCH= the folder of a PyTorch, or put micromamba on PATH"
 
     if wanted cuda && ! is_cuda_build; then
         # The variable lets conda choose CUDA builds on a machine without the driver.
-        CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA:-12.9} from_conda libtorch "libtorch=$torch.*=cuda*" ||
+        CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA:-12.9} from_conda libtorch "libtorch=$for_gpu" ||
             { say "there is no CUDA build of libtorch here; $how" && return 1; }
     fi
     if wanted torch && ! has_prefix libtorch; then
-        from_conda libtorch "libtorch=$torch.*=$cpu_build" || from_debian libtorch libtorch-dev ||
+        from_conda libtorch "libtorch=$for_cpu" || from_debian libtorch libtorch-dev ||
             { say "there is no libtorch here; $how" && return 1; }
     fi
     if has_gpu && ! is_cuda_build; then
@@ -134,9 +134,9 @@ install_prefixes() {
             say "going on without Python; the tests against SciPy and ONNX Runtime will skip"
     fi
     if wanted peers && ! has_prefix peers; then
-        local build=$cpu_build
-        if wanted cuda; then build='cuda*'; fi
-        from_conda peers "pytorch=$torch.*=$build" numpy optuna pillow ||
+        local build=$for_cpu
+        if has_gpu; then build=$for_gpu; fi
+        from_conda peers "pytorch=$build" numpy optuna pillow ||
             from_debian peers python3-torch python3-optuna python3-pil ||
             { say "there is no PyTorch here; give PEERS= a Python prefix with it" && return 1; }
     fi
@@ -186,7 +186,7 @@ record_found() {
 mkdir -p "$deps/ready" "$deps/runtime"
 exec 9>"$deps/lock"
 flock 9
-if [[ $table -nt $deps/found.mk ]]; then rm -f "$deps/found.mk" "$deps"/ready/*; fi
+if [[ $table -nt $deps/found.mk ]]; then rm -f "$deps"/ready/*; fi
 take_given libtorch LIBTORCH include/ATen
 take_given onednn ONEDNN include/oneapi/dnnl/dnnl.h
 take_given python READERS bin/python3
@@ -195,4 +195,5 @@ install_packages
 install_prefixes
 link_runtime
 record_found
+if [[ $table -nt $deps/found.mk ]]; then touch "$deps/found.mk"; fi
 for group in $groups; do touch "$deps/ready/$group"; done

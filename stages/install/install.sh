@@ -19,15 +19,26 @@ uninstall() {
     rm -rf "$home" "$command" "$manual"
 }
 
+# A folder that the user named stays a link. A CPU libtorch that set-up fetched is left out: it
+# takes over a gigabyte, and is only the tests' reference.
+copy_libraries() {
+    mkdir -p "$2/deps/runtime"
+    if [[ -e $1/runtime/libstdc++.so.6 ]]; then cp -L "$1/runtime/libstdc++.so.6" "$2/deps/runtime"; fi
+    if [[ -e $1/onednn ]]; then cp -RP "$1/onednn" "$2/deps"; fi
+    if [[ -L $1/libtorch || -e $1/libtorch/lib/libtorch_cuda.so ]]; then
+        cp -RP "$1/libtorch" "$2/deps"
+    else
+        rm -f "$2/lib/crow-nas/torch.so"
+    fi
+}
+
 install_from() {
     local build=$1 copy=$home.part
     rm -rf "$copy"
-    mkdir -p "$copy/build/deps" "$(dirname "$command")" "$(dirname "$manual")"
+    mkdir -p "$copy/build" "$(dirname "$command")" "$(dirname "$manual")"
     cp -R --parents Makefile LICENSE stages figures/*.gp tools/lib/run/setting_table.c "$copy"
     cp -R "$build/bin" "$build/lib" "$copy/build"
-    for name in runtime onednn libtorch; do
-        if [[ -e $build/deps/$name ]]; then cp -RP "$build/deps/$name" "$copy/build/deps"; fi
-    done
+    copy_libraries "$build/deps" "$copy/build"
     rm "$copy"/stages/{setup,kernels,torch,test,lint,bench,gpu,install}.mk
     cp stages/install/build.mk "$copy/stages"
     mv "$copy/stages/install/crow-nas" "$copy"

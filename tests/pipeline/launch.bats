@@ -2,6 +2,8 @@
 # The GPU slots, with shell commands as the jobs, and the replay of training times.
 # shellcheck disable=SC2016
 
+load runs
+
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
     export CUDA_VISIBLE_DEVICES=4,GPU-b,7
@@ -14,20 +16,14 @@ teardown() { touch go; }
 # Notes its GPU, and holds its slot until the file `go` is there.
 HOLD=(sh -c 'echo $CUDA_VISIBLE_DEVICES >>starts; while [ -e starts -a ! -e go ]; do sleep 0.05; done')
 
-await_starts() {
-    for _ in {1..600}; do
-        if (($(wc -l <starts) >= $1)); then return; fi
-        sleep 0.05
-    done
-    return 1
-}
+has_started() { (($(wc -l <starts) >= $1)); }
 
 @test "jobs spread over the chosen GPUs, and the rest wait for a slot" {
     local jobs=()
     for count in 1 2 3 4 4; do
         "${LAUNCH[@]}" --gpus 1,2 --slots 2 -- "${HOLD[@]}" &
         jobs+=($!)
-        await_starts $count
+        eventually has_started $count
     done
     sleep 0.3
     [ "$(xargs <starts)" = "GPU-b 7 GPU-b 7" ]
@@ -38,16 +34,16 @@ await_starts() {
 
 @test "a killed job frees its slot" {
     "${LAUNCH[@]}" --gpus 0 --slots 1 -- "${HOLD[@]}" &
-    await_starts 1
+    eventually has_started 1
     kill -KILL $!
     [ "$(timeout 30 "${LAUNCH[@]}" --gpus 0 --slots 1 -- printenv CUDA_VISIBLE_DEVICES)" = 4 ]
 }
 
 @test "a job that runs out of memory goes again once its neighbours have left" {
     "${LAUNCH[@]}" --gpus 0 -- "${HOLD[@]}" &
-    await_starts 1
+    eventually has_started 1
     "${LAUNCH[@]}" --gpus 0 -- sh -c 'echo crowded >>starts; [ -e go ] || exit 75' &
-    await_starts 2
+    eventually has_started 2
     sleep 0.3
     [ "$(xargs <starts)" = "4 crowded" ]
     touch go
@@ -70,6 +66,11 @@ await_starts() {
         [ "$status" -eq 1 ]
         [[ $output == "launch: no GPU is visible here"* ]]
     done
+}
+
+@test "BACKEND=cuda without a GPU gives its reason in one line" {
+    CUDA_VISIBLE_DEVICES='' refused BACKEND=cuda search BACKEND=cuda OUT=run
+    [ ! -e run ]
 }
 
 # On two workers, iteration 0 ends after 30 + 10 s if the largest start first, and 1 after 20 s.

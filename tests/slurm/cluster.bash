@@ -1,5 +1,7 @@
 # A real Slurm of two nodes on loopback, with all its files in one folder. It needs no root.
 
+load ../pipeline/runs
+
 PATH=$PATH:/usr/sbin
 
 # The first of three ports in a row that nothing uses, below those that the kernel hands out.
@@ -50,16 +52,6 @@ start_daemon() {
     setsid "${@:2}" </dev/null &>>"$CLUSTER/$1.log" 3>&- &
     echo $! >"$CLUSTER/$1.pid"
     disown
-}
-
-# Tries a command for up to a minute.
-eventually() {
-    for _ in {1..600}; do
-        if "$@"; then return; fi
-        sleep 0.1
-    done
-    echo "never came true: $*" >&2
-    return 1
 }
 
 nodes_are_idle() { [[ $(sinfo --noheader --format='%D %T') == '2 idle' ]]; }
@@ -114,3 +106,7 @@ stop_cluster() {
     done
     rm -rf "$CLUSTER"
 }
+
+setup_file() { sample_data mnist "$BATS_FILE_TMPDIR/data" --size 8 && start_cluster; }
+teardown_file() { stop_cluster; }
+teardown() { scancel --user="$UID" && eventually queue_is_empty; }

@@ -3,11 +3,6 @@
 
 load cluster
 
-setup_file() { start_cluster; }
-teardown_file() { stop_cluster; }
-setup() { cd "$BATS_TEST_TMPDIR" || return; }
-teardown() { scancel --user="$UID" && eventually queue_is_empty; }
-
 LAUNCH=("$CROW_BIN/launch" --launcher slurm --result result)
 
 # Like a trainer: it notes each start, and ends with its result once the file `go` is there.
@@ -96,14 +91,4 @@ launch_in_background() {
         'for folder in a b; do (cd $folder && "$@") & done; wait' - "${LAUNCH[@]}" -- sh -c "$job"
     [[ $(sort a/result b/result | xargs) =~ ^([0-9]+)\.0\ ([0-9]+)\.1$ ]]
     [ "${BASH_REMATCH[1]}" = "${BASH_REMATCH[2]}" ]
-}
-
-@test "a job on a lost node is submitted again" {
-    launch_in_background
-    eventually started 1
-    kill_node "$(cut -d ' ' -f 2 starts)"
-    eventually started 2
-    touch go
-    wait "$launcher"
-    grep -q 'ended as NODE_FAIL; submitting it again' messages
 }

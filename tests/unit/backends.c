@@ -108,13 +108,15 @@ static float *predict(const backend *calls, engine *network, const problem *p) {
     return logits;
 }
 
+/* `threads` of 0 asks for the GPU. */
 static outcome solve(const backend *calls, const problem *p, int threads) {
     update_rule rules[ROLE_COUNT];
     for (int role = 0; role < ROLE_COUNT; role++)
         rules[role] = (update_rule){RULE_SGD, 0.001f, 0.9f, 0.5f};
     rules[ROLE_FILTERS] = rules[ROLE_FIRST_FILTERS] = (update_rule){RULE_MUON, 0.01f, 0.6f, 0};
     rules[ROLE_MEAN] = rules[ROLE_VARIANCE] = (update_rule){RULE_AVERAGE, 0.3f, 0, 0};
-    engine_options options = {.batch = p->images, .threads = threads, .smoothing = 0.1f};
+    engine_options options = {
+        .batch = p->images, .threads = threads, .on_gpu = !threads, .smoothing = 0.1f};
     outcome result;
 
     engine *network = calls->open(&p->plan, &options);
@@ -188,25 +190,38 @@ static void assert_agrees(const problem *p, const outcome *found, const outcome 
     assert_near("trained logits", found->logits, expected->logits, NULL, logits, within.steps);
 }
 
+/* Rounding can tip a ReLU or a pool, which moves a gradient by far more than it moves an output:
+ * now and then in fp32, where most agree to 1e-5, and in bf16 at one value in a hundred. */
+static const tolerances FP32 = {1e-5, 0.02, 0.02}, BF16 = {0.01, 0.9, 0.5};
+
+static void assert_agrees_with_libtorch(const backend *calls, int threads, tolerances within) {
+    const backend *reference = backend_open_library("torch");
+    assert_non_null(reference);
+    for (int index = 0; index < CASES; index++) {
+        problem *p = random_problem(index);
+        outcome expected = solve(reference, p, 1), found = solve(calls, p, threads);
+        assert_agrees(p, &found, &expected, within);
+        outcome_free(&expected);
+        outcome_free(&found);
+        problem_free(p);
+    }
+}
+
 static void agrees_with_libtorch(void **state) {
     const kernel_set *set = *state;
     const backend *calls = set->runs_here() ? backend_open_library(set->name) : NULL;
     if (!calls)
         skip();
-    const backend *reference = backend_open_library("torch");
-    assert_non_null(reference);
-    /* Rounding can tip a ReLU or a pool, which moves a gradient by far more than it moves an
-     * output: now and then in fp32, where most agree to 1e-5, and in bf16 at one value in a
-     * hundred. */
-    const tolerances fp32 = {1e-5, 0.02, 0.02}, bf16 = {0.01, 0.9, 0.5};
-    for (int index = 0; index < CASES; index++) {
-        problem *p = random_problem(index);
-        outcome expected = solve(reference, p, 1), found = solve(calls, p, 1);
-        assert_agrees(p, &found, &expected, strcmp(set->precision, "fp32") == 0 ? fp32 : bf16);
-        outcome_free(&expected);
-        outcome_free(&found);
-        problem_free(p);
-    }
+    assert_agrees_with_libtorch(calls, 1, strcmp(set->precision, "fp32") == 0 ? FP32 : BF16);
+}
+
+static void gpu_agrees_with_the_cpu(void **state) {
+    (void)state;
+    loaded_backend gpu;
+    if (!backend_load(&(backend_request){"cuda", "auto", 1}, &gpu))
+        skip();
+    /* There the logits themselves are rounded to bf16. */
+    assert_agrees_with_libtorch(gpu.calls, 0, (tolerances){0.02, BF16.gradient, BF16.steps});
 }
 
 static void threads_change_no_bit(void **state) {
@@ -236,5 +251,6 @@ int main(void) {
         };
         failed += cmocka_run_group_tests_name(set->name, tests, NULL, NULL);
     }
-    return failed;
+    const struct CMUnitTest on_gpu[] = {cmocka_unit_test(gpu_agrees_with_the_cpu)};
+    return failed + cmocka_run_group_tests_name("cuda", on_gpu, NULL, NULL);
 }

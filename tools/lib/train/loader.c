@@ -95,7 +95,12 @@ static bool load_torch(const backend_request *request, bool on_gpu, loaded_backe
         return fail("BACKEND=%s trains in %s only", request->name, precision);
     *loaded = (loaded_backend){backend_open_library("torch"), precision, on_gpu ? "cuda" : "torch",
                                on_gpu, loaded->threads};
-    return loaded->calls && (!on_gpu || opens_a_network(loaded));
+    if (!loaded->calls)
+        return fail("BACKEND=%s needs %s (%s)", request->name,
+                    on_gpu ? "a GPU, and tools built with a CUDA libtorch"
+                           : "tools built with libtorch",
+                    failure());
+    return !on_gpu || opens_a_network(loaded);
 }
 
 static int usable_cores(void) {

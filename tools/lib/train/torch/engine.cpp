@@ -63,8 +63,7 @@ at::Tensor upload_images(const engine &self, const batch &images) {
 
 bool use_gpu(engine &self) {
     if (!at::hasCUDA())
-        return fail(
-            "libtorch finds no GPU: there is none, or this libtorch was built without CUDA");
+        return fail("BACKEND=cuda needs a GPU and a CUDA build of libtorch; one is missing here");
     /* Both libraries would otherwise choose among algorithms whose bits differ. */
     setenv("CUBLAS_WORKSPACE_CONFIG", ":4096:8", 0);
     at::globalContext().setDeterministicCuDNN(true);

@@ -1,0 +1,65 @@
+#!/usr/bin/env bats
+# The installed command, and set-up on a machine where it cannot install.
+
+load runs
+
+PREFIX="/opt/it's #1 here"
+
+install_copy() {
+    make -C "$ROOT" install DESTDIR="$PWD/stage" PREFIX="$PREFIX"
+    PATH=$PWD/stage$PREFIX/bin:$PATH
+}
+
+listing() { find stage -printf '%p %s %T@\n' | sort; }
+
+@test "the installed command searches and predicts in another folder, and writes only there" {
+    [[ -e $CROW_BIN/../lib/crow-nas/pictures.so ]] || skip "built without libvips"
+    install_copy
+    before=$(listing)
+    mkdir 'my work' && cd 'my work'
+    sample_data photos . --training 24 --classes 2 --size 16
+    mv photos 'My Photos'
+    crow-nas search DATA='My Photos' OUT=run 'NODES=2,2' TRAININGS=2 EPOCHS=1 FINAL_EPOCHS=1 FINALISTS=1
+    [[ -s run/model.safetensors && -s run/report.html ]]
+    crow-nas predict MODEL=run INPUT='My Photos' >answers.csv
+    [ "$(column answers.csv file | wc -l)" -eq "$(find 'My Photos' -name '*.*' -type f | wc -l)" ]
+
+    [[ $(crow-nas --version) =~ ^crow-nas\ [0-9.]+$ ]]
+    [[ $(crow-nas --help) == 'Usage: crow-nas '*search*DATA* ]]
+    [ "$(crow-nas tool decode 100 | jq -r .genome)" = 100 ]
+    cd ..
+    [ "$(listing)" = "$before" ]
+    make -C "$ROOT" uninstall DESTDIR="$PWD/stage" PREFIX="$PREFIX"
+    [ -z "$(find stage ! -type d)" ]
+}
+
+@test "install leaves alone a folder of that name that it did not make" {
+    mkdir -p "stage$PREFIX/lib/crow-nas" && touch "stage$PREFIX/lib/crow-nas/notes"
+    run make -C "$ROOT" uninstall DESTDIR="$PWD/stage" PREFIX="$PREFIX"
+    [[ $status != 0 && $output == *"is not an installed copy"* ]]
+    [ -e "stage$PREFIX/lib/crow-nas/notes" ]
+}
+
+# COMMAND...: a PATH with what set-up itself runs and these, but with no apt, sudo or conda.
+bare_path() {
+    mkdir bin
+    for name in bash head dirname mkdir flock rm mv cut tr sort realpath awk tail stat touch "$@"; do
+        ln -s "$(command -v "$name")" bin/
+    done
+}
+
+@test "without apt, set-up goes on without what is optional, and says what is left out" {
+    bare_path gcc
+    PATH=$PWD/bin run "$ROOT/stages/setup.sh" deps core photos plots
+    [ "$status" -eq 0 ]
+    [[ $output == *"going on without reading photos"*"going on without plots"* ]]
+    [ "$(<deps/found.mk)" = "FOUND := " ]
+}
+
+@test "without apt, set-up lists what is required and missing" {
+    bare_path gcc
+    PATH=$PWD/bin run "$ROOT/stages/setup.sh" deps core test
+    [ "$status" -eq 1 ]
+    [[ $output == *"Debian's names for it are: bats jq" ]]
+    [ ! -e deps/ready/test ]
+}
