@@ -19,6 +19,8 @@ make_model() {
         sample-model "$file" paper$seed.safetensors --seed $seed --size $((27 - 5 * seed))
         sample-model "$file" wide$seed.safetensors --seed $seed --size $((27 - 5 * seed)) --wide
     done
+    sample-model "$(data_file photos --size 22 --mirrors no)" unmirrored.safetensors --seed 1
+    [[ $(predict unmirrored.safetensors photos) != "$(predict paper1.safetensors photos)" ]]
     check models_readers "$file" photos ./*.safetensors
 }
 

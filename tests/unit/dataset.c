@@ -99,6 +99,7 @@ static void assert_predicts_alike(const model *loaded, const model *saved, size_
     assert_memory_equal(loaded->mean, saved->mean, sizeof saved->mean);
     assert_memory_equal(loaded->deviation, saved->deviation, sizeof saved->deviation);
     assert_memory_equal(&loaded->image, &saved->image, sizeof saved->image);
+    assert_int_equal(loaded->mirrors, saved->mirrors);
     assert_string_equal(loaded->class_names[1], saved->class_names[1]);
 }
 
@@ -113,7 +114,8 @@ static void a_model_comes_back_exactly_or_not_at_all(void **state) {
     const dataset data = {.image = {4, 3, 1},
                           .class_names = (char *[]){"a", "\"b\\ é\n"},
                           .mean = {100.1f},
-                          .deviation = {33.3f}};
+                          .deviation = {33.3f},
+                          .mirrors = true};
     tensor_list list;
     tensors_list(&plan, &list);
     float *weights = allocate(list.floats, sizeof *weights);

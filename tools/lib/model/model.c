@@ -17,14 +17,15 @@
 
 /* Metadata values are texts. These fields hold JSON. */
 static const char *const JSON_FIELDS[] = {"height",    "width",       "channels", "mean",
-                                          "deviation", "class_names", "plan"};
+                                          "deviation", "class_names", "mirrors",  "plan"};
 
 model model_of(const network_plan *plan, float *weights, const char *genome, const dataset *data) {
     model network = {.plan = *plan,
                      .weights = weights,
                      .genome = (char *)genome,
                      .class_names = data->class_names,
-                     .image = data->image};
+                     .image = data->image,
+                     .mirrors = data->mirrors};
     memcpy(network.mean, data->mean, sizeof network.mean);
     memcpy(network.deviation, data->deviation, sizeof network.deviation);
     return network;
@@ -37,6 +38,7 @@ static cJSON *fields_of(const model *network) {
     cJSON_AddNumberToObject(fields, "channels", network->image.channels);
     normalisation_to_json(fields, network->mean, network->deviation, network->image.channels);
     class_names_to_json(fields, network->class_names, network->plan.classes);
+    cJSON_AddBoolToObject(fields, "mirrors", network->mirrors);
     cJSON_AddItemToObject(fields, "plan", plan_to_json(&network->plan));
     return fields;
 }
@@ -81,6 +83,7 @@ static bool read_fields(model *network, const cJSON *fields) {
     if (!plan_from_json(cJSON_GetObjectItemCaseSensitive(fields, "plan"), &network->plan))
         return false;
     shape input = network->plan.input, *image = &network->image;
+    network->mirrors = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(fields, "mirrors"));
     network->class_names = class_names_from_json(fields, network->plan.classes);
     return network->class_names &&
            json_integer(fields, "height", input.height, MAX_IMAGE_SIDE, &image->height) &&

@@ -11,6 +11,7 @@ typedef struct {
     char **class_names;
     shape image; /* that pictures are resized to: the data set's, at least the plan's input */
     float mean[MAX_CHANNELS], deviation[MAX_CHANNELS]; /* of pixels from 0 to 255 */
+    bool mirrors; /* a prediction is the mean for the image and its mirror image */
 } model;
 
 /* A model that borrows from its arguments, to be saved and not freed. */

@@ -108,14 +108,32 @@ static const char *add_dense(translation *state, const char *x) {
                         state->weights + bias->offset, tensor_size(bias)));
 }
 
-static void add_head(translation *state, bool has_dense, const char *x) {
+static const char *add_head(translation *state, bool has_dense, const char *x) {
     x = APPLY(state->out, has_dense ? "Transpose" : "GlobalMaxPool", x);
     if (has_dense)
         graph_set(state->out, "perm", INTEGERS(0, 2, 3, 1));
     x = APPLY(state->out, "Flatten", x);
     if (has_dense)
         x = APPLY(state->out, "Relu", add_dense(state, x));
-    APPLY(state->out, "Softmax", add_dense(state, x));
+    return APPLY(state->out, "Softmax", add_dense(state, x));
+}
+
+/* A second call shares the first one's weights. */
+static const char *add_network(graph *out, const model *network, const char *x) {
+    tensor_list list;
+    tensors_list(&network->plan, &list);
+    translation state = {out, network->weights, list.tensors};
+    for (int s = 0; s < network->plan.stage_count; s++)
+        x = add_stage(&state, &network->plan.stages[s], x);
+    return add_head(&state, network->plan.dense > 0, x);
+}
+
+static const char *add_mirroring(graph *out, int width, const char *x) {
+    const char *name;
+    float *reversal = graph_constant(out, "mirror", INTEGERS(width, width), &name);
+    for (int column = 0; column < width; column++)
+        reversal[column * width + width - 1 - column] = 1;
+    return APPLY(out, "MatMul", x, name);
 }
 
 bool model_export_onnx(const model *network, const char *path) {
@@ -125,18 +143,17 @@ bool model_export_onnx(const model *network, const char *path) {
                               INTEGERS(image.height, image.width, image.channels)};
     const graph_port result = {"probabilities", "(batch, classes), in the order of class_names",
                                INTEGERS(plan->classes)};
-    tensor_list list;
-    tensors_list(plan, &list);
-    translation state = {graph_new(), network->weights, list.tensors};
-    const char *x = add_preprocessing(state.out, network, input.name);
-    for (int s = 0; s < plan->stage_count; s++)
-        x = add_stage(&state, &plan->stages[s], x);
-    add_head(&state, plan->dense > 0, x);
+    graph *out = graph_new();
+    const char *x = add_preprocessing(out, network, input.name);
+    const char *as_given = add_network(out, network, x);
+    if (network->mirrors)
+        APPLY(out, "Mean", as_given,
+              add_network(out, network, add_mirroring(out, plan->input.width, x)));
 
     cJSON *metadata = model_metadata(network);
     cJSON_AddStringToObject(metadata, "input", input.description);
-    bool written = graph_write(state.out, input, result, metadata, path);
+    bool written = graph_write(out, input, result, metadata, path);
     cJSON_Delete(metadata);
-    graph_free(state.out);
+    graph_free(out);
     return written;
 }

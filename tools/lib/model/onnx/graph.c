@@ -1,6 +1,7 @@
 #include "model/onnx/graph.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/memory.h"
@@ -61,6 +62,11 @@ void graph_free(graph *self) {
 }
 
 float *graph_constant(graph *self, const char *label, integers sizes, const char **name) {
+    for (size_t i = 0; i < self->message.n_initializer; i++) {
+        *name = self->message.initializer[i]->name;
+        if (strcmp(*name, label) == 0)
+            return (float *)self->message.initializer[i]->raw_data.data;
+    }
     size_t bytes = sizeof(float);
     for (int i = 0; i < sizes.count; i++)
         bytes *= sizes.values[i];

@@ -16,7 +16,8 @@ typedef struct {
 graph *graph_new(void);
 void graph_free(graph *self);
 
-/* Adds a constant, and returns its zeroed values for the caller to fill. `*name` gets its name. */
+/* Adds a constant, unless one has this label, and returns its values for the caller to fill. New
+ * ones are zero. `*name` gets its name. */
 float *graph_constant(graph *self, const char *label, integers sizes, const char **name);
 
 /* Adds an operator on `inputs`, which end with NULL, and returns the name of its result. */
