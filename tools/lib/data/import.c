@@ -47,7 +47,7 @@ static char *store(collection *images, const import_request *request, const char
 /* A folder that holds nothing but an archive stands for it. */
 static bool is_archive(const tree *files) {
     return files->count == 1 &&
-           (!*files->files[0].path || fnmatch("*.@(zip|tgz|tar|tar.*|7z)", files->files[0].path,
+           (!*files->files[0].path || fnmatch("*.@(zip|tgz|tar|tar.*)", files->files[0].path,
                                               FNM_EXTMATCH | FNM_CASEFOLD) == 0);
 }
 

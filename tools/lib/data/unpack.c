@@ -114,7 +114,6 @@ static bool read_archive(tree *files) {
     archive_read_support_filter_xz(from->archive);
     archive_read_support_filter_zstd(from->archive);
     archive_read_support_format_tar(from->archive);
-    archive_read_support_format_7zip(from->archive);
     archive_read_support_format_zip_seekable(from->archive); /* turns away a cut zip */
     int status = gzdirect(gzip)
                      ? archive_read_open_filename(from->archive, files->root, BLOCK_BYTES)
