@@ -144,13 +144,17 @@ cJSON *ending_final_row(const run_context *run, const char *genome_name, double 
     cJSON *row = row_for(run, "final", genome_name);
     const double images =
         field_number(run->data, "training") + field_number(run->data, "validation");
+    /* However little time is left, the model never learns from less than a finalist would. */
+    const double least =
+        LEAST_FACTOR * field_number(row, "epochs") * field_number(row, "images") / images;
     put_number(row, "image_size", fmax(run->frame.input.height, run->frame.input.width));
     put_number(row, "images",
                run_is_search(run) ? images : fmin(images, run_number(run, "SUBSET")));
-    if (run_is_search(run))
+    if (run_is_search(run) && run_has(run, "FINAL_EPOCHS"))
+        put_number(row, "epochs", run_number(run, "FINAL_EPOCHS"));
+    else if (run_is_search(run))
         put_number(row, "epochs",
-                   run_has(run, "FINAL_EPOCHS") ? run_number(run, "FINAL_EPOCHS")
-                                                : pace_epochs_within(run, row, seconds));
+                   fmax(ceil(100 * least) / 100, pace_epochs_within(run, row, seconds)));
     return row;
 }
 

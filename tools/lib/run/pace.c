@@ -14,7 +14,7 @@ static const double USUAL_SECONDS[WORK_KINDS] = {[WORK_PRODUCTS] = 3e-12,
                                                  [WORK_STEP] = 2e-4};
 
 static const double SCORING_SHARE = 0.3; /* of training on as many images */
-static const double START_STEPS = 2, JOB_SECONDS = 0.03, LEAST_EPOCHS = 0.01;
+static const double START_STEPS = 2, JOB_SECONDS = 0.03, LEAST_EPOCHS = 0.001;
 
 void pace_work_of_step(const network_plan *plan, int batch_size, double work[WORK_KINDS]) {
     work[WORK_PRODUCTS] = (double)batch_size * (double)plan_flops(plan);
@@ -102,5 +102,5 @@ double pace_epochs_within(const run_context *run, const cJSON *row, double secon
         *(pace_of_row(run, trial_row) <= seconds ? &fits : &too_many) = epochs;
     }
     cJSON_Delete(trial_row);
-    return round(fits / LEAST_EPOCHS) * LEAST_EPOCHS;
+    return round(fits * 1000) / 1000;
 }

@@ -96,18 +96,16 @@ static void settle_search(cJSON *settings) {
         return;
     settle_text(settings, "SPACE", "paper");
     settle_text(settings, "NODES", "3,4,5");
-    if (field_is_set(settings, "EVALUATE"))
+    if (timed || field_is_set(settings, "EVALUATE"))
         return;
-    const double trainings =
-        fmin(field_number(settings, "TRAININGS"),
-             field_number(settings, "FLOCK") * (field_number(settings, "ITERATIONS") + 1));
+    const double moves =
+        field_number(settings, "FLOCK") * (field_number(settings, "ITERATIONS") + 1);
+    const double trainings = fmin(field_number(settings, "TRAININGS"), moves);
+    settle_number(settings, "EPOCHS", 1);
     settle_number(settings, "FINALISTS", 3);
-    settle_number(settings, "RANDOM_NETWORKS", timed ? 1 : field_number(settings, "FINALISTS"));
-    settle_number(settings, "FINALIST_SEEDS", timed || trainings < TRAININGS_FOR_TWO_SEEDS ? 1 : 2);
-    if (!timed) {
-        settle_number(settings, "EPOCHS", 1);
-        settle_number(settings, "FINAL_EPOCHS", 20);
-    }
+    settle_number(settings, "RANDOM_NETWORKS", field_number(settings, "FINALISTS"));
+    settle_number(settings, "FINALIST_SEEDS", trainings < TRAININGS_FOR_TWO_SEEDS ? 1 : 2);
+    settle_number(settings, "FINAL_EPOCHS", 20);
 }
 
 static void settle_defaults(cJSON *settings, const dataset *data) {

@@ -1,20 +1,16 @@
 #include "run/timing.h"
 
-#include <stdlib.h>
-
 #include "base/clock.h"
 #include "base/random.h"
 #include "run/ending.h"
 #include "run/job.h"
-#include "run/pace.h"
+#include "run/probe.h"
 #include "run/settings.h"
-#include "train/recipe.h"
 
-enum { SAMPLES = 16, FEWEST_PROBES = 2, FIT_ROUNDS = 200 };
+enum { SAMPLES = 16, FEWEST_PROBES = 2 };
 
 /* Of TIME, for measuring a lone training and a candidate's. */
 static const double LONE_PROBING = 0.02, SEARCH_PROBING = 0.005, MOST_PROBING_SECONDS = 30;
-static const double FIT_STIFFNESS = 0.02;
 
 /* For the export, the report and what the model misses. */
 static const double RESERVED_SECONDS = 0.5, RESERVED_SHARE = 0.02;
@@ -45,61 +41,6 @@ static sample draw_sample(const run_context *run) {
     return drawn;
 }
 
-static bool time_steps(training *probe, double steps, double *seconds) {
-    probe->epochs = steps * probe->batch / probe->images.count;
-    trained_network trained;
-    const bool ran = train_network(probe, &trained) != TRAINING_INTERRUPTED;
-    free(trained.weights);
-    *seconds = trained.seconds;
-    return ran;
-}
-
-/* Gives each kind of work as a share of the step's seconds. A run of one step shows the start-up.
- */
-static bool probe_step(training *probe, double allowed, double shares[WORK_KINDS]) {
-    probe->batch = recipe_batch(probe);
-    double once, longer;
-    if (!time_steps(probe, 1, &once))
-        return false;
-    const double steps = fmax(2, floor(allowed / once));
-    if (!time_steps(probe, 1 + steps, &longer))
-        return false;
-    const double step = fmax((longer - once) / steps, 0.5 * longer / (1 + steps));
-    pace_work_of_step(&probe->plan, probe->batch, shares);
-    for (int kind = 0; kind < WORK_KINDS; kind++)
-        shares[kind] /= step;
-    return true;
-}
-
-static double weighted_sum(const double *factors, const double *shares) {
-    double sum = 0;
-    for (int kind = 0; kind < WORK_KINDS; kind++)
-        sum += factors[kind] * shares[kind];
-    return sum;
-}
-
-/* Factors that make each probe's shares add up to 1: least squares, none negative, and each drawn
- * toward one common factor, so that a few probes are enough. */
-static cJSON *fit_factors(double shares[][WORK_KINDS], int probes) {
-    double common = 0, factors[WORK_KINDS];
-    for (int i = 0; i < probes * WORK_KINDS; i++)
-        common += shares[i / WORK_KINDS][i % WORK_KINDS];
-    common = probes / common;
-    for (int kind = 0; kind < WORK_KINDS; kind++)
-        factors[kind] = common;
-    const double pull = FIT_STIFFNESS / (common * common);
-    for (int round = 0; round < FIT_ROUNDS * WORK_KINDS; round++) {
-        const int kind = round % WORK_KINDS;
-        double slope = pull * (factors[kind] - common), curvature = pull;
-        for (int i = 0; i < probes; i++) {
-            slope += shares[i][kind] * (weighted_sum(factors, shares[i]) - 1);
-            curvature += shares[i][kind] * shares[i][kind];
-        }
-        factors[kind] = fmax(0, factors[kind] - slope / curvature);
-    }
-    return cJSON_CreateDoubleArray(factors, WORK_KINDS);
-}
-
 static cJSON *sample_row(const run_context *run, const sample *drawn, int index, bool lone) {
     const char *name = drawn->genomes[index].text;
     cJSON *row = lone ? ending_final_row(run, name, NAN) : row_for(run, "candidate", name);
@@ -120,20 +61,19 @@ static bool measure(run_context *run, const dataset *data, const sample *drawn, 
     const double allowed = fmin(MOST_PROBING_SECONDS,
                                 run_number(run, "TIME") * (lone ? LONE_PROBING : SEARCH_PROBING));
     const double deadline = clock_seconds() + allowed;
-    double shares[MOST_PROBES][WORK_KINDS];
-    int probes = 0;
-    for (; probes < MOST_PROBES && (probes < FEWEST_PROBES || clock_seconds() < deadline);
-         probes++) {
-        cJSON *row = sample_row(run, drawn, ORDER[probes], lone);
-        training probe;
-        const bool valid = row_training(run, row, &probe);
+    probe probes[MOST_PROBES];
+    int count = 0;
+    for (; count < MOST_PROBES && (count < FEWEST_PROBES || clock_seconds() < deadline); count++) {
+        cJSON *row = sample_row(run, drawn, ORDER[count], lone);
+        training job;
+        const bool valid = row_training(run, row, &job);
         cJSON_Delete(row);
-        probe.data = data;
-        probe.backend = &loaded;
-        if (!valid || !probe_step(&probe, allowed / MOST_PROBES, shares[probes]))
+        job.data = data;
+        job.backend = &loaded;
+        if (!valid || !probe_training(&job, allowed / MOST_PROBES / 2, &probes[count]))
             return false;
     }
-    put(field(run->settings, "pace"), lone ? "lone" : "search", fit_factors(shares, probes));
+    put(field(run->settings, "pace"), lone ? "lone" : "search", probe_fit(probes, count));
     return true;
 }
 
@@ -166,9 +106,22 @@ static bool limit_size(run_context *run, const sample *drawn, double final_secon
     return run_from_settings(run, run->settings);
 }
 
+static double candidate_images(const run_context *run) {
+    return fmin(run_number(run, "SUBSET"), field_number(run->data, "training"));
+}
+
+/* Finalists are for a search that is worth checking: each candidate must get its least images. */
+static void settle_finalists(run_context *run, const sample *drawn, double seconds_each) {
+    const double images =
+        epochs_within(run, drawn, SAMPLES / 2, false, seconds_each) * candidate_images(run);
+    settle_number(run->settings, "FINALISTS", images >= LEAST_CANDIDATE_IMAGES ? 3 : 0);
+    settle_number(run->settings, "RANDOM_NETWORKS", 1);
+    settle_number(run->settings, "FINALIST_SEEDS", 1);
+}
+
 static void size_candidates(run_context *run, const sample *drawn, double seconds_each) {
     const double epochs = epochs_within(run, drawn, SAMPLES / 2, false, seconds_each);
-    const double available = fmin(run_number(run, "SUBSET"), field_number(run->data, "training"));
+    const double available = candidate_images(run);
     const double images = fmax(LEAST_CANDIDATE_IMAGES, epochs * available);
     settle_number(run->settings, "EPOCHS",
                   fmin(MOST_CANDIDATE_EPOCHS, fmax(1, round(10 * images / available) / 10)));
@@ -198,9 +151,11 @@ bool timing_settle(run_context *run, const dataset *data, int workers, double st
         clock_seconds() - started + RESERVED_SECONDS + RESERVED_SHARE * run_number(run, "TIME");
     put_number(pace, "reserved_seconds", round(reserved * 10) / 10);
     const double trainings = fmin(run_number(run, "TRAININGS"), WANTED_TRAININGS);
+    const double side_by_side = fmin(workers, run_number(run, "FLOCK") * run->method_count);
+    const double training_seconds = side_by_side * choosing * pace_total_seconds(run);
+    settle_finalists(run, &drawn, training_seconds / trainings);
     const double all_trainings = trainings + ending_contest_work(run, trainings);
     put_number(pace, "search_share", choosing * trainings / all_trainings);
-    const double side_by_side = fmin(workers, run_number(run, "FLOCK") * run->method_count);
-    size_candidates(run, &drawn, side_by_side * choosing * pace_total_seconds(run) / all_trainings);
+    size_candidates(run, &drawn, training_seconds / all_trainings);
     return true;
 }
