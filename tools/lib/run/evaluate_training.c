@@ -86,8 +86,13 @@ static cJSON *predictions_of(const dataset *data, image_range split, const float
 static bool score(const session *self, const float *weights, image_range split, scores *found,
                   cJSON **predictions) {
     const dataset *data = &self->data;
-    const classifier network = {&self->training.plan, weights,        data->mean,
-                                data->deviation,      &self->backend, false};
+    /* A model is scored as `predict` will use it. */
+    const classifier network = {.plan = &self->training.plan,
+                                .weights = weights,
+                                .mean = data->mean,
+                                .deviation = data->deviation,
+                                .backend = &self->backend,
+                                .mirrors = data->mirrors && field(self->job, "model")};
     float *probabilities = allocate((size_t)split.count * data->classes, sizeof(float));
     bool scored = classify(&network, data->image, split.count,
                            data->pixels + split.first * shape_size(data->image), probabilities);

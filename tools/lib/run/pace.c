@@ -7,10 +7,10 @@
 #include "train/recipe.h"
 
 /* Rough seconds for each unit of work. They matter only as far as the measurements leave open. */
-static const double USUAL_SECONDS[WORK_KINDS] = {[WORK_PRODUCTS] = 3e-12,
+static const double USUAL_SECONDS[WORK_KINDS] = {[WORK_PRODUCTS] = 2.5e-12,
                                                  [WORK_MAPS] = 1e-9,
                                                  [WORK_WEIGHTS] = 2e-9,
-                                                 [WORK_OPTIMISER] = 5e-11,
+                                                 [WORK_OPTIMISER] = 3.5e-11,
                                                  [WORK_STEP] = 2e-4};
 
 static const double SCORING_SHARE = 0.3; /* of training on as many images */
@@ -54,7 +54,8 @@ double pace_of_row(const run_context *run, const cJSON *row) {
     const cJSON *factors = field(field(run->settings, "pace"), lone ? "lone" : "search");
     for (int kind = 0; kind < WORK_KINDS; kind++)
         step += work[kind] * cJSON_GetNumberValue(cJSON_GetArrayItem(factors, kind));
-    const double scored = field_number(run->data, lone ? "test" : "validation");
+    const double scored = lone ? 2 * field_number(run->data, "test") /* and mirrored */
+                               : field_number(run->data, "validation");
     const double images = wanted.epochs * wanted.images.count + SCORING_SHARE * scored;
     return JOB_SECONDS + step * (START_STEPS + images / batch_size);
 }
