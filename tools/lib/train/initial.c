@@ -8,13 +8,15 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "train/pixels.h"
-#include "train/recipe.h"
 
 enum { MOST_PATCH = 9 * MAX_CHANNELS, SAMPLED_IMAGES = 256, PATCHES_AN_IMAGE = 16 };
 
+/* Above zero, more of a signal survives a chain of ReLUs. */
+static const float FIRST_SHIFT = 0.4f;
+
 /* A tensor's stream goes by its name, so that networks start alike wherever they are alike. */
-static void fill_uniform(float *values, const tensor *of, float gain, uint64_t seed) {
-    const float bound = gain / sqrtf((float)(of->blocks * of->rows));
+static void fill_uniform(float *values, const tensor *of, uint64_t seed) {
+    const float bound = 1 / sqrtf((float)(of->blocks * of->rows));
     gsl_rng *rng = random_stream(seed, of->name, 0, 0);
     for (size_t i = 0; i < tensor_size(of); i++)
         values[i] = bound * ((float)gsl_rng_get(rng) * 0x1p-31f - 1);
@@ -71,11 +73,10 @@ static void whiten(float *filters, const tensor *of, const training *job) {
     gsl_eigen_symmv_workspace *workspace = gsl_eigen_symmv_alloc(count);
     gsl_eigen_symmv(&matrix.matrix, variances, directions, workspace);
     gsl_eigen_symmv_sort(variances, directions, GSL_EIGEN_SORT_VAL_DESC);
-    int per = 2;
-    for (int filter = 0; filter < of->columns && filter < per * count; filter++)
+    for (int filter = 0; filter < of->columns && filter < 2 * count; filter++)
         for (int i = 0; i < count; i++)
             filters[i * of->columns + filter] =
-                (float)gsl_matrix_get(directions, i, filter / per) * (filter % per ? -1.0f : 1.0f);
+                (float)gsl_matrix_get(directions, i, filter / 2) * (filter % 2 ? -1.0f : 1.0f);
     gsl_eigen_symmv_free(workspace);
     gsl_matrix_free(directions);
     gsl_vector_free(variances);
@@ -91,22 +92,20 @@ void initial_weights(const training *job, const tensor_list *list, float *weight
         float *values = weights + t->offset;
         switch (t->role) {
         case ROLE_FIRST_FILTERS:
-            fill_uniform(values, t, 1, job->seed);
-            if (job->plan.input.height >= 3 && job->plan.input.width >= 3 && 2)
+            fill_uniform(values, t, job->seed);
+            if (job->plan.input.height >= 3 && job->plan.input.width >= 3)
                 whiten(values, t, job);
             break;
         case ROLE_FILTERS:
-            fill_uniform(values, t, 1, job->seed);
+            fill_uniform(values, t, job->seed);
             pass_inputs_on(values, t);
             break;
         case ROLE_DENSE:
-            fill_uniform(values, t, 1, job->seed);
-            break;
         case ROLE_CLASSIFIER:
-            fill_uniform(values, t, 1, job->seed);
+            fill_uniform(values, t, job->seed);
             break;
         case ROLE_SHIFT:
-            fill(values, t, 0);
+            fill(values, t, FIRST_SHIFT);
             break;
         default:
             fill(values, t, t->role == ROLE_SCALE || t->role == ROLE_VARIANCE);

@@ -2,37 +2,85 @@
 
 #include <math.h>
 
+#include "base/integers.h"
+
+/* The rates below are for this batch, this many images seen, and a layer of this many inputs. */
+static const double USUAL_BATCH = 64, USUAL_SEEN = 20000, USUAL_INPUTS = 1024;
+
+static const float MUON_MOMENTUM = 0.65f, SGD_MOMENTUM = 0.9f, HEAD_DECAY = 0.02f;
+static const float WARM_UP = 0.05f; /* share of the steps in which SGD's rates rise */
+
+static double images_seen(const training *job) {
+    return job->epochs * job->images.count;
+}
+
+/* A short training needs steps more than it needs exact ones. */
+static int batch_for_length(double seen) {
+    if (seen < 6000)
+        return 32;
+    return seen < 200000 ? 64 : 128;
+}
+
 int recipe_batch(const training *job) {
-    int size = job->batch ? job->batch : 128;
-    return job->images.count > 0 && job->images.count < size ? job->images.count : size;
+    const int size = job->batch ? job->batch : batch_for_length(images_seen(job));
+    return job->images.count ? smaller(size, job->images.count) : size;
+}
+
+/* What guards against overfitting only slows a network that sees each image once or twice. */
+static void choose_regularisation(recipe *chosen, const training *job) {
+    static const struct {
+        double from_epochs, shift, erased; /* shares of the image's side */
+    } LEVELS[] = {{30, 1.0 / 8, 1.0 / 4}, {6, 1.0 / 16, 0}, {3, 1.0 / 32, 0}, {0, 0, 0}};
+    int level = 0;
+    while (job->epochs < LEVELS[level].from_epochs)
+        level++;
+    const int side = smaller(job->plan.input.height, job->plan.input.width);
+    chosen->shift = (int)lround(side * LEVELS[level].shift);
+    chosen->erased = (int)(side * LEVELS[level].erased);
+    chosen->mirrors = job->data->mirrors && job->epochs > 1;
+    chosen->dropout = (float)fmin(0.5, 0.06 * log2(fmax(1, job->epochs)));
+    chosen->smoothing = 0.2f;
+}
+
+/* A layer's largest stable rate falls as its inputs grow in number. */
+static double for_inputs(double inputs, double power) {
+    return pow(fmin(2, USUAL_INPUTS / inputs), power);
+}
+
+static void choose_rates(float rates[ROLE_COUNT], const training *job, int batch_size) {
+    const network_plan *plan = &job->plan;
+    const shape head = plan_stage_input(plan, plan->stage_count);
+    const double common = plan->rate_factor * sqrt(batch_size / USUAL_BATCH);
+    const double for_length = pow(fmin(1, USUAL_SEEN / images_seen(job)), 0.15);
+    rates[ROLE_FILTERS] = (float)(0.045 * common * for_length);
+    rates[ROLE_FIRST_FILTERS] = 0.6f * rates[ROLE_FILTERS];
+    rates[ROLE_SCALE] = (float)(0.02 * common);
+    rates[ROLE_SHIFT] = (float)(0.2 * common);
+    rates[ROLE_DENSE] = (float)(0.03 * common * for_inputs((double)shape_size(head), 0.7));
+    rates[ROLE_CLASSIFIER] =
+        (float)(common * (plan->dense ? 0.004 * for_inputs(plan->dense, 0.5) : 0.001));
+    rates[ROLE_BIAS] = rates[ROLE_CLASSIFIER];
 }
 
 recipe recipe_for(const training *job) {
-    const int size = recipe_batch(job);
-    return (recipe){.batch = size,
-                    .steps = llround(fmax(1, job->epochs * job->images.count / size)),
-                    .smoothing = 0.1f,
-                    .dropout = 0.5f,
-                    .mirrors = job->data->mirrors && job->epochs > 1,
-                    .shift = 0,
-                    .erased = 0,
-                    .rate_factor = (float)job->plan.rate_factor};
+    recipe chosen = {.batch = recipe_batch(job)};
+    chosen.steps = llround(fmax(1, images_seen(job) / chosen.batch));
+    choose_regularisation(&chosen, job);
+    choose_rates(chosen.rates, job, chosen.batch);
+    return chosen;
 }
 
 void recipe_rules(const recipe *chosen, int64_t step, update_rule rules[ROLE_COUNT]) {
     const float done = ((float)step + 0.5f) / (float)chosen->steps;
-    const float falling = chosen->rate_factor * powf(1 - done, 1);
-    const float warm = 0.15f;
-    const float cycle = chosen->rate_factor * fminf(done / warm, (1 - done) / (1 - warm));
-    const float momentum = 0.9f, decay = 5e-4f;
-    rules[ROLE_FILTERS] = (update_rule){RULE_MUON, 0.1f * falling, 0.6f, 0};
-    rules[ROLE_FIRST_FILTERS] = rules[ROLE_FILTERS];
-    rules[ROLE_FIRST_FILTERS].rate *= 1;
-    rules[ROLE_SCALE] = (update_rule){RULE_SGD, 0.02f * cycle, momentum, decay};
-    rules[ROLE_SHIFT] = (update_rule){RULE_SGD, 0.02f * cycle, momentum, decay};
-    rules[ROLE_DENSE] = (update_rule){RULE_SGD, 0.02f * cycle, momentum, decay};
-    rules[ROLE_CLASSIFIER] = (update_rule){RULE_SGD, 0.02f * cycle, momentum, decay};
-    rules[ROLE_BIAS] = rules[ROLE_CLASSIFIER];
-    rules[ROLE_MEAN] = (update_rule){RULE_AVERAGE, fmaxf(0.2f, 1 / (float)(step + 1)), 0, 0};
-    rules[ROLE_VARIANCE] = rules[ROLE_MEAN];
+    const float cycle = fminf(done / WARM_UP, (1 - done) / (1 - WARM_UP));
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        const float rate = chosen->rates[role];
+        if (role == ROLE_FILTERS || role == ROLE_FIRST_FILTERS)
+            rules[role] = (update_rule){RULE_MUON, rate * (1 - done), MUON_MOMENTUM, 0};
+        else if (role == ROLE_MEAN || role == ROLE_VARIANCE)
+            rules[role] = (update_rule){RULE_AVERAGE, fmaxf(0.1f, 2 / (float)(step + 2)), 0, 0};
+        else
+            rules[role] = (update_rule){RULE_SGD, rate * cycle, SGD_MOMENTUM,
+                                        role == ROLE_SCALE || role == ROLE_SHIFT ? 0 : HEAD_DECAY};
+    }
 }

@@ -9,9 +9,9 @@ typedef struct {
     int64_t steps; /* each on a full batch; one epoch runs on into the next */
     float smoothing, dropout;
     bool mirrors;
-    int shift;  /* most pixels by which an image moves each way */
-    int erased; /* side of a square that is blanked out */
-    float rate_factor;
+    int shift;               /* most pixels by which an image moves each way */
+    int erased;              /* side of a square that is blanked out */
+    float rates[ROLE_COUNT]; /* at their highest */
 } recipe;
 
 recipe recipe_for(const training *job);
