@@ -100,7 +100,7 @@ static void assert_predicts_alike(const model *loaded, const model *saved, size_
     assert_memory_equal(loaded->deviation, saved->deviation, sizeof saved->deviation);
     assert_memory_equal(&loaded->image, &saved->image, sizeof saved->image);
     assert_int_equal(loaded->mirrors, saved->mirrors);
-    assert_string_equal(loaded->class_names[1], saved->class_names[1]);
+    assert_true(loaded->class_names && strcmp(loaded->class_names[1], saved->class_names[1]) == 0);
 }
 
 static void a_model_comes_back_exactly_or_not_at_all(void **state) {

@@ -173,8 +173,11 @@ static file_header *build_front(const dataset *data, const char *notes) {
 
 /* Leaving a sound file in place lets its running trainers and new ones share one mapping. */
 static bool is_stored(const char *path, const file_header *front) {
+    mapping file;
+    if (!mapping_open(&file, path))
+        return false;
     dataset old;
-    bool stored = dataset_open(&old, path) && memcmp(old.file.bytes, front, sizeof *front) == 0 &&
+    bool stored = dataset_parse(&old, file) && memcmp(file.bytes, front, sizeof *front) == 0 &&
                   dataset_verify(&old);
     dataset_close(&old);
     return stored;
