@@ -19,9 +19,9 @@ setup() {
     cp -pr "$ROOT/paper-tables/cited" paper-tables
     cp "$ROOT/docs/reproducing.md" docs
     for name in mnist-2stage cifar10-{2,3}stage {cifar100,tiny-imagenet}-3stage; do
-        mkdir -p results/$name
-        cp "$BATS_FILE_TMPDIR"/run/{history.csv,summary.json} results/$name
-        jq ".experiment = \"$name\"" "$BATS_FILE_TMPDIR/run/settings.json" >results/$name/settings.json
+        mkdir -p results/"$name"
+        cp "$BATS_FILE_TMPDIR"/run/{history.csv,summary.json} results/"$name"
+        jq ".experiment = \"$name\"" "$BATS_FILE_TMPDIR/run/settings.json" >results/"$name"/settings.json
     done
     RUN=results/cifar10-3stage
 }
@@ -30,7 +30,7 @@ setup() {
 edit() { jq "$2" "$1" >edited && mv edited "$1"; }
 
 # NAME: its rows, with | between the cells.
-rows() { "$CROW_BIN/tabulate" "$1" $RUN | sed -n 's/ *| */|/g; s/^|//p'; }
+rows() { "$CROW_BIN/tabulate" "$1" "$RUN" | sed -n 's/ *| */|/g; s/^|//p'; }
 
 @test "everything is drawn, and again in the same bytes" {
     make figures tables
@@ -56,29 +56,29 @@ rows() { "$CROW_BIN/tabulate" "$1" $RUN | sed -n 's/ *| */|/g; s/^|//p'; }
     expected=$(awk -F, '$1 == "bcsa-dfl" && $2 <= 2 { if ($6 > best) best = $6
             if ($2 == 2) { sum += $6; squares += $6 * $6; n++ } }
         END { printf "2|%.4f|*|%.4f|%.4f|*", best, sum / n, sqrt((squares - sum * sum / n) / (n - 1)) }' \
-        $RUN/history.csv)
+        "$RUN"/history.csv)
     # shellcheck disable=SC2053  # a pattern
     [[ $(rows 6 | grep '^2|') == $expected ]]
 
     expected=$(awk -F, 'NR > 1 { change[$1] = change[$1] " " $6 - last[$1, $3]; last[$1, $3] = $6 }
         END { n = split(change["bcsa"], later, " "); split(change["ga"], earlier, " ")
               for (i = 5; i <= n; i++) print 1 + later[i] "," 1 + earlier[i] }' OFMT=%.15g CONVFMT=%.15g \
-        $RUN/history.csv | "$CROW_BIN/wilcoxon" - | jq -r '"\(.n) \(.w_plus) \(.w_minus)"')
+        "$RUN"/history.csv | "$CROW_BIN/wilcoxon" - | jq -r '"\(.n) \(.w_plus) \(.w_minus)"')
     [[ $(rows 14 | awk -F'|' '/^GA, BCSA.*top-1/ { print $4, $5 + 0, $6 + 0 }') == "$expected" ]]
     rows 14 | grep -F '|400|46316.0|33884.0|2.6866|0.00722|0.0491|'
 }
 
 @test "a verdict follows the result, the budget and the data" {
     verdict() { rows claims | awk -F'|' '/^Error/ { print $5 }'; }
-    edit $RUN/summary.json '.test_accuracy = 0.9 | .test_per_output = 0.98'
+    edit "$RUN"/summary.json '.test_accuracy = 0.9 | .test_per_output = 0.98'
     [[ $(verdict) == "can't be decided at this budget" ]]
-    "$CROW_BIN/figure" 13 $RUN | grep SAMPLE
-    edit $RUN/settings.json '.data.training = 54000 | .data.validation = 6000'
+    "$CROW_BIN/figure" 13 "$RUN" | grep SAMPLE
+    edit "$RUN"/settings.json '.data.training = 54000 | .data.validation = 6000'
     [[ $(verdict) == 'holds per-output; not reached as top-1' ]]
-    [[ $("$CROW_BIN/figure" 13 $RUN) != *SAMPLE* ]]
-    edit $RUN/summary.json '.test_per_output = 0.95'
+    [[ $("$CROW_BIN/figure" 13 "$RUN") != *SAMPLE* ]]
+    edit "$RUN"/summary.json '.test_per_output = 0.95'
     [[ $(verdict) == "can't be decided at this budget" ]]
-    edit $RUN/settings.json '.BUDGET = "paper"'
+    edit "$RUN"/settings.json '.BUDGET = "paper"'
     [[ $(verdict) == fails ]]
 }
 
@@ -86,7 +86,7 @@ rows() { "$CROW_BIN/tabulate" "$1" $RUN | sed -n 's/ *| */|/g; s/^|//p'; }
     make figure-12 table-14
     [[ $(cat figures/figure-12.svg paper-tables/table-14.*) != *[Pp][Aa][Rr][Tt][Ii][Aa][Ll]* ]]
     for kept in 40 20; do
-        { head -n $kept "$BATS_FILE_TMPDIR/run/history.csv" && printf 'bcsa,'; } >$RUN/history.csv
+        { head -n $kept "$BATS_FILE_TMPDIR/run/history.csv" && printf 'bcsa,'; } >"$RUN"/history.csv
         make figures tables
         for file in figures/figure-1?.svg paper-tables/table-{7,8,11,12,13,14}.{csv,md,tex}; do
             grep -qi partial "$file"
@@ -96,19 +96,19 @@ rows() { "$CROW_BIN/tabulate" "$1" $RUN | sed -n 's/ *| */|/g; s/^|//p'; }
     make figure-8
     grep PARTIAL figures/figure-8.svg
 
-    sed 3d "$BATS_FILE_TMPDIR/run/history.csv" >$RUN/history.csv
+    sed 3d "$BATS_FILE_TMPDIR/run/history.csv" >"$RUN"/history.csv
     refused "$RUN/history.csv, line 3: crow 1" make -s figure-12 V=1
-    head -n 2 "$BATS_FILE_TMPDIR/run/history.csv" >$RUN/history.csv
+    head -n 2 "$BATS_FILE_TMPDIR/run/history.csv" >"$RUN"/history.csv
     refused "$RUN/history.csv holds no whole iteration" make -s table-8 V=1
-    : >$RUN/history.csv
+    : >"$RUN"/history.csv
     refused "$RUN/history.csv is empty" make -s figure-13 V=1
 }
 
 @test "text stays text in a figure, and the LaTeX compiles" {
     # shellcheck disable=SC2016
-    edit $RUN/settings.json '.experiment = null | .data.name = "a\u0027b`touch${IFS}ran`@c\"#%&_<i>\\"'
+    edit "$RUN"/settings.json '.experiment = null | .data.name = "a\u0027b`touch${IFS}ran`@c\"#%&_<i>\\"'
     # shellcheck disable=SC2016
-    "$CROW_BIN/figure" 12 $RUN | grep -F "a'b"'`touch${IFS}ran`@c"#%&amp;_&lt;i>'
+    "$CROW_BIN/figure" 12 "$RUN" | grep -F "a'b"'`touch${IFS}ran`@c"#%&amp;_&lt;i>'
     [[ ! -e ran ]]
     command -v pdflatex || skip 'no pdflatex'
     make tables

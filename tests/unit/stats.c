@@ -10,7 +10,8 @@
 
 #include <cmocka.h>
 
-#define assert_near(value, expected, tolerance) assert_true(fabs((value) - (expected)) <= tolerance)
+#define assert_near(value, expected, tolerance) \
+    assert_true(fabs((value) - (expected)) <= (tolerance))
 
 /* The expected values for these two are SciPy 1.18's. */
 static const double FIRST[] = {12, 7, 3, 9, 9, 15, 4, 8, 11, 6};

@@ -5,8 +5,8 @@
 #include "base/csv.h"
 
 /* Defines `name` as the text of the file at `path`, from the repository's root. */
-#define ASSET(name, path)     \
-    extern const char name[]; \
+#define ASSET(name, path)      \
+    extern const char(name)[]; \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection")
 
 /* The paper's Table 5 to 13; the last holds Table 14 too. */
