@@ -227,7 +227,7 @@ static void put_page(FILE *page, const record *run) {
         put_use(page);
         page_put_mistakes(page, run);
     }
-    if (run->past.track_count)
+    if (run->past.track_count && field_is_set(run->summary, "fitness"))
         put_search(page, run);
     if (field_is(run->settings, "OBJECTIVE", "pareto"))
         put_front(page, run);

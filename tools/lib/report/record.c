@@ -68,12 +68,19 @@ void record_release(record *run) {
     *run = (record){0};
 }
 
+static bool has_results(const record *run, const char *goal) {
+    if (!field_is(run->settings, "goal", goal))
+        return fail("%s is not a run of 'make %s'", run->folder, goal);
+    bool scored = run->past.track_count == 0;
+    for (int i = 0; i < run->past.track_count; i++)
+        scored |= !isnan(track_winner(&run->past.tracks[i])->score[TOP_1]);
+    return scored || fail("%s: every candidate failed", run->past.file.name);
+}
+
 record *records_read(char *const *folders, int count, const char *goal) {
     record *runs = allocate(count, sizeof *runs);
     for (int i = 0; i < count; i++)
-        if (!record_read(&runs[i], folders[i]) ||
-            !(field_is(runs[i].settings, "goal", goal) ||
-              fail("%s is not a run of 'make %s'", folders[i], goal))) {
+        if (!record_read(&runs[i], folders[i]) || !has_results(&runs[i], goal)) {
             records_release(runs, count);
             return NULL;
         }

@@ -17,7 +17,8 @@ typedef struct {
 bool record_read(record *run, const char *folder);
 void record_release(record *run);
 
-/* Reads the run in each folder. NULL if any fails, or has another goal, such as "search". */
+/* Reads the run in each folder. NULL if any fails, has no candidate with a fitness, or has another
+ * goal than `goal`, such as "search". */
 record *records_read(char *const *folders, int count, const char *goal);
 void records_release(record *runs, int count);
 
