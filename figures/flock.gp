@@ -22,10 +22,10 @@ do for [i = 1:panels] {
         data . " using 1:3 with lines linewidth 2.5 linecolor rgb own notitle, " . \
         data . " using 1:6 with linespoints linewidth 1.2 pointtype 7 pointsize 0.4 " . \
             "linecolor rgb own notitle, " . \
-        "keyentry with lines linewidth 2.5 linecolor rgb key title 'Best memory', " . \
+        "keyentry with lines linewidth 2.5 linecolor rgb key title 'Best so far', " . \
         "keyentry with linespoints pointtype 7 pointsize 0.4 linecolor rgb key title 'Mean'" . \
         (!cited ? "" : ", $paper using 1:(i == 2 ? $2 : NaN) with lines linewidth 2 dashtype 2 " . \
-            "linecolor rgb ink title \"Paper's best\", " . \
+            "linecolor rgb ink title 'Paper best', " . \
         "$paper using 1:(i == 2 ? $3 : NaN) with lines dashtype 3 linewidth 1.5 " . \
-            "linecolor rgb ink title \"Paper's mean\"")
+            "linecolor rgb ink title 'Paper mean'")
 }

@@ -9,7 +9,8 @@ if (format eq "pdf") {
         background "white" noenhanced
     set xtics offset 0, 0.4
     set xlabel offset 0, 0.8
-    set ylabel offset 0.6, 0
+    set ylabel offset 1.2, 0
+    set key width -1
 }
 set datafile missing "nan"
 across(pixels) = pixels / width
@@ -22,7 +23,7 @@ set multiplot
 
 # `eval panel(i, columns, rows)` places the next plot, counting from 1. The first one carries the
 # caption and the key. A script may change these margins, in pixels, beforehand.
-left = 74; right = 18; head = 30; above = 26; below = 54
+left = 90; right = 18; head = 30; above = 26; below = 54
 cell_width(columns) = width / columns
 cell_height(rows) = (height - head) / rows
 cell_left(i, columns) = (i - 1) % columns * cell_width(columns)

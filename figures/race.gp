@@ -10,9 +10,11 @@ eval panel(1, 2, 1)
 set ylabel "Best validation top-1 (%)"
 plot for [i = 1:4] sprintf("$best%d", i) using 1:2 with steps linewidth 6 - i \
          linecolor rgb colour(method[i]) title heading[i], \
+     for [i = 1:4] sprintf("$best%d", i) every ::0::0 using 1:2 with points pointtype 7 \
+         pointsize 0.5 linecolor rgb ink notitle, \
      for [i = 1:4] sprintf("$passes%d", i) using 1:2 with points pointtype 7 \
          pointsize 2.3 - 0.4 * i linecolor rgb colour(method[i]) notitle, \
-     keyentry with lines dashtype 2 linewidth 1.5 linecolor rgb ink title "Paper's final best"
+     keyentry with lines dashtype 2 linewidth 1.5 linecolor rgb ink title "Paper"
 
 eval panel(2, 2, 1)
 set ylabel "The same networks, per-output (%)"

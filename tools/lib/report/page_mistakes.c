@@ -10,7 +10,7 @@
 #include "run/layout.h"
 
 /* Past MOST_CLASSES, the matrix keeps the classes with the most mistakes. */
-enum { MOST_CLASSES = 24, MOST_THUMBNAILS = 18, MOST_LEFT_OUT = 50 };
+enum { MOST_CLASSES = 20, MOST_THUMBNAILS = 18, MOST_LEFT_OUT = 50 };
 
 typedef struct {
     int image, label, predicted;
