@@ -7,17 +7,17 @@ TABLE_DIR := paper-tables
 run_folder = results/$1/
 include $(ROOT)stages/run/drawings.mk
 
-# The study is no part of the paper, so it is drawn only where it has been recorded.
-STUDY_ITEMS := $(if $(wildcard results/fitness-study),figure-fitness table-fitness)
 ITEMS := figure-4 figure-7 $(foreach name,$(PAPER_EXPERIMENTS),$(SHOWS_$(name))) $(OVERVIEWS) \
-         $(STUDY_ITEMS)
+         figure-fitness table-fitness
 FIGURE_ITEMS := $(filter figure-%,$(ITEMS))
-TABLE_ITEMS := $(filter table-%,$(ITEMS))
-PAGES := $(wildcard docs/reproducing.md $(if $(STUDY_ITEMS),docs/fitness.md))
+TABLE_ITEMS := $(filter table-%,$(ITEMS)) $(wildcard docs/reproducing.md docs/fitness.md)
+
+# The study is no part of the paper, so it comes with the rest only where it has been recorded.
+recorded = $(if $(wildcard results/fitness-study),$1,$(filter-out %-fitness %fitness.md,$1))
 
 .PHONY: figures tables $(ITEMS)
-figures: $(FIGURE_ITEMS) ## redraw the paper's figures from results/; or one, as figure-8
-tables: $(TABLE_ITEMS) $(PAGES) ## likewise its tables; or one, as table-5
+figures: $(call recorded,$(FIGURE_ITEMS)) ## redraw the paper's figures from results/; or one, as figure-8
+tables: $(call recorded,$(TABLE_ITEMS)) ## likewise its tables; or one, as table-5
 $(foreach item,$(ITEMS),$(eval $(item): $(call files_of,$(item))))
 $(foreach goal,figures $(FIGURE_ITEMS),$(eval NEEDS_$(goal) := plots))
 

@@ -132,8 +132,9 @@ rows() { "$CROW_BIN/tabulate" "$1" "$RUN" | sed -n 's/ *| */|/g; s/^|//p'; }
     stored_results >before
     make "${study[@]}"
     stored_results | diff before -
-    make record-fitness-study
-    make figure-fitness table-fitness
+    cp "$ROOT/docs/fitness.md" docs
+    make record-fitness-study figure-fitness docs/fitness.md
+    grep -F '| 1 x 50 at 8 px |' docs/fitness.md
     cmp paper-tables/table-fitness.md runs/fitness-study/table-fitness.md
     grep -F '1 x 50 at 4 px, own seeds' figures/figure-fitness.svg
     refused 'is not IMAGES,EPOCHS' make fitness-study 'RECIPES=200,2,8,1 50'
