@@ -1,7 +1,8 @@
 # The targets that begin, resume and look at runs. `conduct` has Make build stages/run/ for each.
 
 # The + shares this make's jobs with the run's. It would also run under -n, so it is left out there.
-CONDUCT = $(if $(DRY_RUN),,+)$(if $(V),,@)exec $(BIN)/conduct --root '$(ROOT)' --commit '$(COMMIT)'
+CONDUCT = $(if $(DRY_RUN),,+)$(if $(V),,@)exec $(BIN)/conduct --root '$(ROOT)' --commit '$(COMMIT)' \
+          --parent $(shell echo $$PPID)
 
 EXPERIMENTS := $(basename $(notdir $(sort $(wildcard $(ROOT)stages/experiments/*.ini))))
 

@@ -1,7 +1,5 @@
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -108,7 +106,9 @@ static int conduct(const run_context *run, const run_order *order, int workers) 
 int main(int argc, char **argv) {
     run_order order = {.root = ".",
                        .request = {.jobs = graph_jobs_asked(), .started = clock_seconds()}};
+    int parent = 0;
     const option options[] = {
+        {"parent", "PID", "end when this process, the parent, does", .integer = &parent},
         {"root", "DIR", "the folder that holds stages/ (.)", .text = &order.root},
         {"commit", "NAME", "of the sources, for the summary", .text = &order.request.commit},
         {"before", NULL, "for another experiment, whose OUT and DATA don't apply",
@@ -119,9 +119,9 @@ int main(int argc, char **argv) {
         die_usage("name a goal; see --help");
     if (!order_read(&order, arguments))
         die_usage("%s", failure());
-    /* A run never outlives its make, which would hold the folder against the next one. */
-    if (getenv("MAKELEVEL"))
-        prctl(PR_SET_PDEATHSIG, SIGTERM);
+    /* A run that outlived its make would hold the folder against the next one. */
+    if (parent && !child_bind_to(parent))
+        die("the make that began this run has ended");
     child_on_interrupt("\nstopped; to go on, run the same command again\n");
 
     const cJSON *stored = claim_if_begun(order.folder.text);

@@ -19,10 +19,9 @@ harm() {
     search OUT=whole
     before=$(stored_results)
     ways=(empty cut alter remove)
-    cd whole
-    files=(*.* iterations/{0/state,1/record,2/flock,finished,settings}.json jobs/*.safetensors
-        "$(find jobs -name '*.result' | sort | head -n 1)")
-    cd ..
+    files=(whole/*.* whole/iterations/{0/state,1/record,2/flock,finished,settings}.json
+        whole/jobs/*.safetensors "$(find whole/jobs -name '*.result' | sort | head -n 1)")
+    files=("${files[@]#whole/}")
     for i in "${!files[@]}"; do
         rm -rf out && cp -r whole out
         harm "${ways[i % 4]}" "out/${files[i]}"

@@ -17,13 +17,17 @@ static const struct timespec TICK = {.tv_nsec = 250000000};
 static volatile sig_atomic_t running_child;
 static const char *volatile parting_line;
 
+bool child_bind_to(pid_t parent) {
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    return getppid() == parent;
+}
+
 static _Noreturn void become(const char *const *arguments, const child_setup *setup, pid_t parent) {
     sigset_t none;
     sigemptyset(&none);
     signal(SIGTERM, SIG_DFL);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    if (getppid() != parent)
+    if (!child_bind_to(parent))
         _exit(CANNOT_START);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     if (setup->output)

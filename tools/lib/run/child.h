@@ -17,5 +17,8 @@ pid_t child_start(const char *const *arguments, const child_setup *setup);
 bool child_run(const char *const *arguments, const child_setup *setup, void (*meanwhile)(void *),
                void *context);
 
+/* Has this process get SIGTERM when `parent` dies. False if that is no longer its parent. */
+bool child_bind_to(pid_t parent);
+
 /* From now on, Ctrl-C and SIGTERM end the running child, print `line`, and end this process. */
 void child_on_interrupt(const char *line);

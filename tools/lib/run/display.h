@@ -16,7 +16,7 @@ typedef struct {
 void display_opening(const display *screen);
 
 /* Call it often, with a `display`. Draws the bar on a terminal, and foretells the time once. */
-void display_tick(void *screen);
+void display_tick(void *context);
 
 void display_clear_bar(display *screen);
 

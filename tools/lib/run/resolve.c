@@ -110,8 +110,6 @@ static void settle_search(cJSON *settings) {
 
 static void settle_defaults(cJSON *settings, const dataset *data) {
     const bool search = field_is(settings, "goal", "search");
-    if (data->photos && data->training.count < 5000)
-        settle_number(settings, "BATCH", 32);
     if (data->photos && search && !field_is_set(settings, "EVALUATE"))
         settle_for_photos(settings, data);
     if (search)

@@ -36,7 +36,7 @@ bool run_open_search(run_context *run);
 bool run_start_search(const run_context *run, int method, search_state *search);
 
 /* At the data's full size, of a genome that is known to be of the run. */
-network_size run_network_size(const run_context *run, const char *genome);
+network_size run_network_size(const run_context *run, const char *text);
 
 /* Of a training in a search, or of a lone one; 0 is every core of the machine that runs it. */
 static inline int run_threads(const cJSON *settings, bool lone) {
