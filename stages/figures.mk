@@ -10,10 +10,10 @@ include $(ROOT)stages/run/drawings.mk
 ITEMS := figure-4 figure-7 $(foreach name,$(PAPER_EXPERIMENTS),$(SHOWS_$(name))) $(OVERVIEWS) \
          figure-fitness table-fitness
 FIGURE_ITEMS := $(filter figure-%,$(ITEMS))
-TABLE_ITEMS := $(filter table-%,$(ITEMS)) $(wildcard docs/reproducing.md docs/fitness.md)
+TABLE_ITEMS := $(filter table-%,$(ITEMS))
 
 # The study is no part of the paper, so it comes with the rest only where it has been recorded.
-recorded = $(if $(wildcard results/fitness-study),$1,$(filter-out %-fitness %fitness.md,$1))
+recorded = $(if $(wildcard results/fitness-study),$1,$(filter-out %-fitness,$1))
 
 .PHONY: figures tables $(ITEMS)
 figures: $(call recorded,$(FIGURE_ITEMS)) ## redraw the paper's figures from results/; or one, as figure-8
@@ -30,12 +30,11 @@ $(call files_of,$(TABLE_ITEMS)): $(TABULATE)
 # The two whole genomes that the paper's Figure 4 names.
 $(call files_of,figure-4): OPERANDS := 111-1000100000 011-1100100010
 
-# A page takes each of its tables between the lines <!-- PATH --> and <!-- end -->.
-docs/reproducing.md: $(TABLE_DIR)/table-claims.md $(TABLE_DIR)/table-runs.md
-docs/fitness.md: $(TABLE_DIR)/table-fitness.md
-docs/reproducing.md docs/fitness.md:
-	$(call say,TABLE) sed -i $(foreach table,$^,-e '\|^<!-- $(table) -->|r $(table)' \
-	    -e '\|^<!-- $(table) -->|,/^<!-- end -->/{/^<!--/!d}') $@
+# $(call paste,TABLES,PAGE) puts each table between the page's lines <!-- PATH --> and <!-- end -->.
+paste = $(if $(wildcard $2),@sed -i $(foreach table,$(1:%=$(TABLE_DIR)/%.md), \
+    -e '\|^<!-- $(table) -->|r $(table)' -e '\|^<!-- $(table) -->|,/^<!-- end -->/{/^<!--/!d}') $2)
+tables: ; $(call paste,table-claims table-runs,docs/reproducing.md)
+table-fitness: ; $(call paste,$@,docs/fitness.md)
 
 # The scripts and the cited tables are compiled into the tools.
 $(filter $(BUILD)/obj/tools/lib/report/%,$(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o)): \

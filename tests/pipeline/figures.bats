@@ -49,7 +49,7 @@ rows() { "$CROW_BIN/tabulate" "$1" "$RUN" | sed -n 's/ *| */|/g; s/^|//p'; }
     [[ $(make figures tables 2>&1) != *@(DRAW|TABLE)* ]]
     touch results/mnist-2stage/history.csv
     redrawn=$(make figures tables 2>&1 | sed -n 's|^  [A-Z]* .*/\(.*\)\..*|\1|p' | sort -u | xargs)
-    [[ $redrawn == 'figure-8 reproducing table-11 table-5 table-claims table-runs' ]]
+    [[ $redrawn == 'figure-8 table-11 table-5 table-claims table-runs' ]]
 }
 
 @test "the tables agree with the history" {
@@ -133,7 +133,7 @@ rows() { "$CROW_BIN/tabulate" "$1" "$RUN" | sed -n 's/ *| */|/g; s/^|//p'; }
     make "${study[@]}"
     stored_results | diff before -
     cp "$ROOT/docs/fitness.md" docs
-    make record-fitness-study figure-fitness docs/fitness.md
+    make record-fitness-study figure-fitness table-fitness
     grep -F '| 1 x 50 at 8 px |' docs/fitness.md
     cmp paper-tables/table-fitness.md runs/fitness-study/table-fitness.md
     grep -F '1 x 50 at 4 px, own seeds' figures/figure-fitness.svg

@@ -198,7 +198,7 @@ phrase record_origin(const record *run) {
         phrase_add(&origin, ", %s back end in %s", field_text(hardware, "backend"),
                    text_or(hardware, "precision", "fp32"));
     phrase_add(&origin, ", crow-nas %s", text_or(run->summary, "version", "of unknown version"));
-    if (field_text(run->summary, "commit"))
+    if (*text_or(run->summary, "commit", ""))
         phrase_add(&origin, " at %s", field_text(run->summary, "commit"));
     return origin;
 }
