@@ -15,7 +15,7 @@ lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
 
 lint-shell:
-	@shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
+	@shellcheck --format=gcc --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
 
 lint-python:
 	@$(RUFF) check --quiet --no-cache tests && $(RUFF) format --quiet --no-cache --check tests

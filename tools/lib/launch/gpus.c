@@ -1,21 +1,20 @@
 #include "launch/gpus.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/wait.h>
 #include <sysexits.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/lock.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include "run/child.h"
 
-/* The pauses between attempts double from a second, and add up to about a quarter of an hour. */
+/* The pauses between attempts double, and add up to about a quarter of an hour. */
 enum { MOST_ATTEMPTS = 12, POLL_MICROSECONDS = 50000 };
 
 typedef struct {
@@ -65,34 +64,29 @@ bool gpu_pool_choose(gpu_pool *pool, const char *visible, const char *chosen) {
     return true;
 }
 
-/* Without `waits`, false where another job holds the slot. The command inherits the lock, so the
- * slot stays taken for as long as anything that it started is alive. */
-static bool take_slot(const gpu_pool *pool, claim *held, int slot, bool waits) {
+/* False where another job holds the slot for longer than `seconds`. */
+static bool take_slot(const gpu_pool *pool, claim *held, int slot, double seconds) {
     char *path = text_format("%s/%s.%d", pool->folder, basename(pool->names[held->gpu]), slot);
-    const int lock = open(path, O_RDONLY | O_CREAT | O_NOFOLLOW, 0666);
-    const bool taken = lock >= 0 && flock(lock, LOCK_EX | (waits ? 0 : LOCK_NB)) == 0;
-    if (!taken && errno != EWOULDBLOCK)
-        die("cannot lock %s: %s", path, strerror(errno));
+    const int lock = lock_take(path, seconds);
+    must(lock >= 0 || errno == EWOULDBLOCK);
     free(path);
-    if (taken)
+    if (lock >= 0)
         held->locks[held->count++] = lock;
-    else
-        close(lock);
-    return taken;
+    return lock >= 0;
 }
 
 static void claim_slot(const gpu_pool *pool, claim *held) {
     for (;; usleep(POLL_MICROSECONDS))
         for (int slot = 0; slot < pool->slots; slot++)
             for (held->gpu = 0; held->gpu < pool->count; held->gpu++)
-                if (take_slot(pool, held, slot, false))
+                if (take_slot(pool, held, slot, 0))
                     return;
 }
 
 /* Every job takes them in the same order, so no two wait for each other. */
 static void claim_whole_gpu(const gpu_pool *pool, claim *held) {
     for (int slot = 0; slot < pool->slots; slot++)
-        take_slot(pool, held, slot, true);
+        take_slot(pool, held, slot, INFINITY);
 }
 
 /* Runs the command, releases the claim, and gives the status as from waitpid. */
@@ -110,8 +104,6 @@ static bool ran_out_of_memory(int status) {
 }
 
 bool gpu_pool_run(const gpu_pool *pool, const char *const *command) {
-    if (!folder_make(pool->folder))
-        return false;
     claim held = {0};
     claim_slot(pool, &held);
     int status = run_on(pool, &held, command);

@@ -30,7 +30,7 @@ typedef struct {
 /* The order of a unit's tensors. */
 enum { UNIT_FILTERS, UNIT_SCALE, UNIT_SHIFT, UNIT_MEAN, UNIT_VARIANCE, UNIT_TENSORS };
 
-enum { MAX_TENSORS = MAX_STAGES * MAX_STAGE_UNITS * UNIT_TENSORS + 4 };
+enum { MAX_TENSORS = (int)MAX_STAGES * MAX_STAGE_UNITS * UNIT_TENSORS + 4 };
 
 /* Each unit's tensors, stage by stage; then the weight and bias of the dense layer, if there is
  * one, and of the classifier. */

@@ -41,11 +41,11 @@ static size_t floats_for(const_dnnl_memory_desc_t layout) {
     return (dnnl_memory_desc_get_size(layout) + 63) / 64 * 16;
 }
 
-static void run(const onednn *self, const operation *what, const void *const *operands,
+static void run(const onednn *self, const operation *what, const void *const operands[OPERANDS],
                 void *scratchpad) {
     dnnl_exec_arg_t arguments[OPERANDS + 1];
     for (int i = 0; i <= what->count; i++) {
-        const bool is_operand = i < what->count;
+        const bool is_operand = i < what->count && i < OPERANDS;
         arguments[i].arg = is_operand ? what->names[i] : DNNL_ARG_SCRATCHPAD;
         check(dnnl_memory_create(&arguments[i].memory,
                                  is_operand ? what->layouts[i] : what->scratchpad, self->engine,
@@ -66,7 +66,7 @@ static void run(const onednn *self, const operation *what, const void *const *op
 static void prepare(convolution *base, const float *filters, direction pass, int threads) {
     (void)threads;
     const onednn *self = (const onednn *)base;
-    run(self, &self->pack[pass], (const void *[]){filters, self->packed}, NULL);
+    run(self, &self->pack[pass], (const void *[]){filters, self->packed, NULL}, NULL);
 }
 
 static piece begin(const convolution *base, float *scratch, direction pass) {
@@ -114,7 +114,7 @@ static void backward(const convolution *base, const piece *work) {
 
 static void finish(const convolution *base, const piece *work, float *gradient) {
     const onednn *self = (const onednn *)base;
-    run(self, &self->unpack, (const void *[]){work->room + self->at.gradient_sum, gradient},
+    run(self, &self->unpack, (const void *[]){work->room + self->at.gradient_sum, gradient, NULL},
         work->room + self->at.scratchpad);
 }
 
