@@ -38,7 +38,7 @@ static bool encode_file(const char *path, FILE *stream) {
     if (!text)
         return false;
     const char *next = text, *end = text + size;
-    bool valid = true;
+    bool valid = text[strspn(text, BLANKS)] || fail("there is no graph");
     while (valid && (next += strspn(next, BLANKS)) < end)
         valid = encode_next(&next, end, stream);
     if (!valid) {

@@ -48,6 +48,16 @@ below() {
     [[ $status -ne 0 && $output == *"no setting SEDS"* ]]
 }
 
+@test "a replay tries the genomes that make search tries" {
+    write_table
+    for method in guided bcsa-dfl; do
+        make search TABLE="$TABLE" OUT="$OUT/$method" CACHE="$OUT/cache" METHOD=$method \
+            SEED=3 TRAININGS=30
+        replay --methods $method --first-seed 3 --seeds 1 --trainings 30 -o "$RUNS" "$TABLE"
+        cut -d, -f4 "$OUT/$method/history.csv" | awk '!seen[$0]++' | cmp - <(cut -d, -f4 "$RUNS")
+    done
+}
+
 @test "guided finds a better front in 30 trainings than random in 120" {
     write_table
     replay --objective pareto --seeds 10 --trainings 120 -o "$RUNS" "$TABLE"

@@ -38,6 +38,7 @@ JSON
 decode|010-01101|stage 2 has 5 bits
 decode|010-01x010|'x' is out of place
 decode|0-0-0-0-0-0|6 stages are too many for 32x32 images
+encode||there is no graph
 encode|010|a graph needs "stages"
 encode|{"stages": [|not JSON
 encode|[{"edges": [[1, 2], [2, 1]]}]|stage 1: its edges form a cycle

@@ -53,6 +53,11 @@ static void genes_and_sizes_follow_from_the_file(void **state) {
     assert_true(space_limit(&table.space, (network_size){.parameters = 20}));
     assert_string_equal(genome_print(&table.space, &table.space.smallest).text, "x1-c");
     table_free(&table);
+
+    assert_true(read_text("genome,accuracy,params\n0,1,2\n1,2,1.5\n", &table));
+    assert_false(space_limit(&table.space, (network_size){.parameters = 1000000}));
+    assert_non_null(strstr(failure(), "whole counts"));
+    table_free(&table);
 }
 
 static void a_fault_names_its_row(void **state) {

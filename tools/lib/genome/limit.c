@@ -71,9 +71,10 @@ static bool find_smallest(search_space *space, network_size limit) {
 bool space_limit(search_space *space, network_size limit) {
     network_size known = genome_size(space, &(genome){0});
     if (limit.parameters && !known.parameters)
-        return fail("MAX_PARAMETERS needs networks, or a table with a `parameters` column");
+        return fail(
+            "MAX_PARAMETERS needs networks, or a table with a `parameters` column of whole counts");
     if (limit.flops && !known.flops)
-        return fail("MAX_FLOPS needs networks, or a table with a `flops` column");
+        return fail("MAX_FLOPS needs networks, or a table with a `flops` column of whole counts");
     if ((limit.parameters || limit.flops) && !find_smallest(space, limit))
         return false;
     space->limit = limit;

@@ -25,7 +25,7 @@ bool yardstick_make(yardstick *measure, const fitness_table *table, regret_kind 
     if (kind == REGRET_ACCURACY)
         return true;
     if (!table->sizes[0].parameters)
-        return fail("a front needs a table with a `parameters` column");
+        return fail("a front needs a table with a `parameters` column of whole counts");
     pareto_point *points = allocate(table->count, sizeof *points);
     for (size_t rank = 0; rank < table->count; rank++) {
         points[rank] = point_of(measure, (look_up){rank, table->accuracies[rank]}, (int)rank);

@@ -52,7 +52,8 @@ static bool settings_check(const search_settings *settings) {
         return fail("%s seeks accuracy alone; for OBJECTIVE=pareto use METHOD=guided",
                     method->name);
     if (settings->pareto && !genome_size(settings->space, &(genome){0}).parameters)
-        return fail("OBJECTIVE=pareto needs networks, or a table with a `parameters` column");
+        return fail("OBJECTIVE=pareto needs networks, or a table with a `parameters` column of "
+                    "whole counts");
     return true;
 }
 

@@ -128,16 +128,23 @@ static bool find_space(const table_layout *layout, search_space *space) {
     return valid;
 }
 
+/* A size that is no whole count, such as 1.5 for millions, is unknown. */
 static bool read_size(const table_layout *layout, int row, int column, int64_t *size) {
     double value = 0;
-    if (column >= 0 && !csv_number(layout->csv, row, column, &value))
-        return false;
-    if (column >= 0 && (value < 1 || value > LARGEST_SIZE || value != floor(value))) {
-        fail("a size must be a whole number above 0, such as 1500000, not %g", value);
-        return row_fault(layout, row);
+    bool valid = column < 0 || csv_number(layout->csv, row, column, &value);
+    *size = value >= 1 && value <= LARGEST_SIZE && value == floor(value) ? (int64_t)value : 0;
+    return valid;
+}
+
+/* A column is of use only if every row has its size. */
+static void drop_partial_sizes(fitness_table *table) {
+    bool parameters = true, flops = true;
+    for (size_t rank = 0; rank < table->count; rank++) {
+        parameters = parameters && table->sizes[rank].parameters;
+        flops = flops && table->sizes[rank].flops;
     }
-    *size = (int64_t)value;
-    return true;
+    for (network_size *size = table->sizes; size < table->sizes + table->count; size++)
+        *size = (network_size){parameters ? size->parameters : 0, flops ? size->flops : 0};
 }
 
 typedef struct {
@@ -253,7 +260,9 @@ bool table_from_csv(csv_table *csv, fitness_table *table) {
     valid = valid && scale_accuracies(&layout, entries, csv->row_count) &&
             fill(table, &layout, entries, csv->row_count);
     free(entries);
-    if (!valid)
+    if (valid)
+        drop_partial_sizes(table);
+    else
         table_free(table);
     return valid;
 }
