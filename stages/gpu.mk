@@ -7,8 +7,8 @@ check-cuda: ## build and load the back end with a CUDA libtorch; needs no GPU, b
 
 # Training on the CPU through that build shows that every symbol resolves.
 NEEDS_load-cuda := cuda
-load-cuda: $(TORCH_BACKEND) $(BUILD)/bench/throughput
-	ldd $(TORCH_BACKEND) | grep 'libtorch_cuda.so => /'
+load-cuda: $(BUILD)/lib/crow-nas/torch.so $(BUILD)/bench/throughput
+	ldd $< | grep 'libtorch_cuda.so => /'
 	echo '$(SMALL_PLAN)' | $(BUILD)/bench/throughput --backend torch --seconds 0.1
 
 SMALL_PLAN := {"height": 8, "width": 8, "channels": 3, "classes": 4, "dense": 16, "rate_factor": 1, \

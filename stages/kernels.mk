@@ -4,7 +4,7 @@
 KERNEL_SETS := portable
 KERNEL_FLAGS_portable :=
 
-ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
+ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 KERNEL_SETS += avx2 avx512 avx512-bf16
 KERNEL_FLAGS_avx2 := -mavx2 -mfma -mtune=skylake
 KERNEL_FLAGS_avx512 := -march=skylake-avx512 -mprefer-vector-width=512
