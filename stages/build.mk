@@ -21,6 +21,9 @@ ifneq ($(filter $(firstword $(MAKECMDGOALS)),tools test lint install quickstart)
 MAKEFLAGS += $(if $(word 2,$(MAKECMDGOALS))$(filter-out 0,$(MAKELEVEL)),,-j$(shell nproc))
 endif
 
+# Of a prefix. Naming /usr/include again would upset the order that #include_next relies on.
+headers_of = $(if $(filter /usr,$(realpath $1)),,-isystem $1/include)
+
 # Quiet, aligned lines; V=1 shows the commands.
 say = $(if $(V),,@printf '  %-5s %s\n' '$1' '$@' >&2;)
 

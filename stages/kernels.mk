@@ -38,7 +38,7 @@ $(foreach set,$(KERNEL_SETS),$(eval $(call kernel_build,$(set),$(set),winograd))
 
 # The fp32 build with oneDNN lets a CPU without bf16 test that path.
 ifneq ($(filter onednn,$(FOUND)),)
-ONEDNN_FLAGS := -idirafter $(DEPS)/onednn/include
+ONEDNN_FLAGS := $(call headers_of,$(DEPS)/onednn)
 OPTIONAL_FLAGS += $(ONEDNN_FLAGS)
 KERNEL_LIBRARIES_onednn = $(DEPS)/onednn/lib/libdnnl.so -Wl,-rpath,'$$ORIGIN/../../deps/onednn/lib'
 $(BUILD)/obj/%/onednn.o: KERNEL_COMPILE += $(ONEDNN_FLAGS)

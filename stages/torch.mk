@@ -9,7 +9,7 @@ CXX := g++
 TORCH_ABI = $(shell grep -hos -m1 -e '-D_GLIBCXX_USE_CXX11_ABI=[01]' \
                     $(TORCH)/share/cmake/Torch/TorchConfig.cmake)
 TORCH_FLAGS = -std=c++20 $(PREPROCESS) \
-              -isystem $(TORCH)/include $(TORCH_ABI)
+              $(call headers_of,$(TORCH)) $(TORCH_ABI)
 
 $(BUILD)/obj/%.o: %.cpp $(TORCH).identity
 	@mkdir -p $(@D)

@@ -8,6 +8,7 @@ import argparse
 import dataclasses
 import functools
 import time
+import warnings
 
 import optuna
 import ours
@@ -71,6 +72,14 @@ def peer_job(
     return {**result, "seconds": time.perf_counter() - start}
 
 
+def our_training(journal: ours.Journal, data: str, seconds: float) -> Json:
+    """For as many epochs as fit into the seconds, by the time that one takes."""
+    settings = (f"DATA={data}", f"GENOME={ours.PAPER_GENOME}")
+    probe = journal.whole_job("probe", "train", *settings, "EPOCHS=1")
+    epochs = 1 + (seconds - probe["seconds"]) / probe["cost"]["final_seconds"]
+    return journal.whole_job("train", "train", *settings, f"EPOCHS={max(0.1, epochs):.1f}")
+
+
 def show(name: str, result: Json) -> None:
     minutes, accuracy = f"{result['seconds'] / 60:.1f}", f"{result['test_accuracy']:.2%}"
     ours.print_row([name, minutes, result.get("trainings", 0), f"`{result['genome']}`", accuracy])
@@ -84,14 +93,14 @@ def main() -> None:
     parser.add_argument("--main", action="store_true", help="only the first row of each side")
     options = parser.parse_args()
     torch.set_num_threads(ours.CORES)
+    warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     journal, data = ours.Journal("bench-race"), ours.typed("DATA", "cifar10")
 
     settings = (f"DATA={data}", f"TIME={options.time}")
     rows = {"ours": journal.whole_job("search", "search", *settings)}
     if not options.main:
-        genome = f"GENOME={ours.PAPER_GENOME}"
-        rows["ours, no search"] = journal.whole_job("train", "train", genome, *settings)
+        rows["ours, no search"] = our_training(journal, data, rows["ours"]["seconds"])
     title = f"{ours.processor()}, {ours.CORES} cores; PyTorch {torch.__version__}"
     ours.print_heading(title, ["", "minutes", "networks tried", "genome", "test top-1"])
     for name, result in rows.items():
