@@ -33,8 +33,21 @@ $(BUILD)/lib/crow-nas/cpu-$1.so: $(addprefix $(BUILD)/obj/cpu-$2/,$(KERNEL_OBJEC
 	$$(call say,LINK) $$(CC) $$(CFLAGS) -shared -fopenmp $$^ $$(KERNEL_LIBRARIES_$3) -lm -o $$@
 endef
 
+# The bf16 products by themselves, with the convolution in the source that $1 names.
+define bf16_test
+UNIT_TESTS += $(BUILD)/tests/bf16-$1
+
+$(BUILD)/tests/bf16-$1: $(BUILD)/obj/tests/kernels/bf16.o $(LIBRARY) \
+    $(addprefix $(BUILD)/obj/cpu-avx512-bf16/,arena.o product.o matrix.o $1.o)
+	@mkdir -p $$(@D)
+	$$(call say,LINK) $$(LINK) -fopenmp $$^ $(LIBRARY) $$(KERNEL_LIBRARIES_$1) \
+	    -Wl,-rpath,'$$$$ORIGIN/../deps/onednn/lib' -lcmocka $$(LIBRARIES) -o $$@
+endef
+
 $(foreach set,$(KERNEL_SETS),$(eval $(call kernel_objects,$(set))))
 $(foreach set,$(KERNEL_SETS),$(eval $(call kernel_build,$(set),$(set),winograd)))
+HAS_BF16_BUILD := $(filter avx512-bf16,$(KERNEL_SETS))
+$(if $(HAS_BF16_BUILD),$(eval $(call bf16_test,winograd)))
 
 # The fp32 build with oneDNN lets a CPU without bf16 test that path.
 ifneq ($(filter onednn,$(FOUND)),)
@@ -44,5 +57,6 @@ KERNEL_LIBRARIES_onednn = $(DEPS)/onednn/lib/libdnnl.so -Wl,-rpath,'$$ORIGIN/../
 $(BUILD)/obj/%/onednn.o: KERNEL_COMPILE += $(ONEDNN_FLAGS)
 $(KERNEL_SETS:%=$(BUILD)/obj/cpu-%/onednn.o): $(DEPS)/onednn.identity
 $(eval $(call kernel_build,onednn-fp32,portable,onednn))
-$(if $(filter avx512-bf16,$(KERNEL_SETS)),$(eval $(call kernel_build,onednn-bf16,avx512-bf16,onednn)))
+$(if $(HAS_BF16_BUILD),$(eval $(call kernel_build,onednn-bf16,avx512-bf16,onednn)))
+$(if $(HAS_BF16_BUILD),$(eval $(call bf16_test,onednn)))
 endif

@@ -153,21 +153,28 @@ static void outcome_free(outcome *result) {
 }
 
 /* Relative to how far the expected values lie from `origin`, or from zero. */
-static void assert_near(const char *what, const float *found, const float *expected,
-                        const float *origin, size_t count, double tolerance) {
+static double relative_error(const float *found, const float *expected, const float *origin,
+                             size_t count) {
     double error = 0, size = 0;
     for (size_t i = 0; i < count; i++) {
         error += pow(found[i] - expected[i], 2);
         size += pow(expected[i] - (origin ? origin[i] : 0), 2);
     }
-    if (!(sqrt(error) <= tolerance * sqrt(size))) {
-        print_error("%s is off by %g of its size\n", what, sqrt(error / size));
+    return error == 0 ? 0 : sqrt(error / size);
+}
+
+static void assert_near(const char *what, const float *found, const float *expected,
+                        const float *origin, size_t count, double tolerance) {
+    const double error = relative_error(found, expected, origin, count);
+    if (!(error <= tolerance)) {
+        print_error("%s is off by %g of its size\n", what, error);
         _fail(__FILE__, __LINE__);
     }
 }
 
 typedef struct {
     double forward, gradient, steps;
+    double usual_gradient; /* in all but a few cases */
 } tolerances;
 
 static void assert_agrees(const problem *p, const outcome *found, const outcome *expected,
@@ -191,27 +198,45 @@ static void assert_agrees(const problem *p, const outcome *found, const outcome 
 }
 
 /* Rounding can tip a ReLU or a pool, which moves a gradient by far more than it moves an output:
- * now and then in fp32, where most agree to 1e-5, and in bf16 at one value in a hundred. */
-static const tolerances FP32 = {1e-5, 0.02, 0.02}, BF16 = {0.01, 0.9, 0.5};
+ * now and then in fp32, and in bf16 at one value in a hundred. So bf16's bounds are loose here;
+ * tests/kernels/bf16.c holds its products closely, and trainer.c its losses. */
+static const tolerances FP32 = {1e-5, 0.02, 0.02, 1e-4}, BF16 = {0.01, 0.9, 0.5, 0.9};
+
+static double worst_gradient(const problem *p, const outcome *found, const outcome *expected) {
+    double worst = 0;
+    for (const tensor *t = p->list.tensors; t < p->list.tensors + p->list.count; t++)
+        worst = fmax(worst, relative_error(found->gradients + t->offset,
+                                           expected->gradients + t->offset, NULL, tensor_size(t)));
+    return worst;
+}
 
 static void assert_agrees_with_libtorch(const backend *calls, int threads, tolerances within) {
     const backend *reference = backend_open_library("torch");
     assert_non_null(reference);
+    int tipped = 0;
     for (int index = 0; index < CASES; index++) {
         problem *p = random_problem(index);
         outcome expected = solve(reference, p, 1), found = solve(calls, p, threads);
         assert_agrees(p, &found, &expected, within);
+        tipped += worst_gradient(p, &found, &expected) > within.usual_gradient;
         outcome_free(&expected);
         outcome_free(&found);
         problem_free(p);
     }
+    assert_in_range(tipped, 0, CASES / 3);
+}
+
+static const backend *load_or_skip(const kernel_set *set) {
+    const backend *calls = set->runs_here() ? backend_open_library(set->name) : NULL;
+    if (!calls && (!set->runs_here() || strstr(set->name, "onednn")))
+        skip();
+    assert_non_null(calls);
+    return calls;
 }
 
 static void agrees_with_libtorch(void **state) {
     const kernel_set *set = *state;
-    const backend *calls = set->runs_here() ? backend_open_library(set->name) : NULL;
-    if (!calls)
-        skip();
+    const backend *calls = load_or_skip(set);
     assert_agrees_with_libtorch(calls, 1, strcmp(set->precision, "fp32") == 0 ? FP32 : BF16);
 }
 
@@ -221,14 +246,13 @@ static void gpu_agrees_with_the_cpu(void **state) {
     if (!backend_load(&(backend_request){"cuda", "auto", 1}, &gpu))
         skip();
     /* There the logits themselves are rounded to bf16. */
-    assert_agrees_with_libtorch(gpu.calls, 0, (tolerances){0.02, BF16.gradient, BF16.steps});
+    assert_agrees_with_libtorch(gpu.calls, 0,
+                                (tolerances){0.02, BF16.gradient, BF16.steps, BF16.usual_gradient});
 }
 
 static void threads_change_no_bit(void **state) {
     const kernel_set *set = *state;
-    const backend *calls = set->runs_here() ? backend_open_library(set->name) : NULL;
-    if (!calls)
-        skip();
+    const backend *calls = load_or_skip(set);
     for (int index = 0; index < 3; index++) {
         problem *p = random_problem(index);
         outcome alone = solve(calls, p, 1), together = solve(calls, p, 2 + index);

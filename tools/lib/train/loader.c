@@ -1,10 +1,10 @@
 #include "train/loader.h"
 
 #include <dlfcn.h>
-#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "base/cores.h"
 #include "base/error.h"
 
 #ifdef __x86_64__
@@ -101,11 +101,6 @@ static bool load_torch(const backend_request *request, bool on_gpu, loaded_backe
                            : "tools built with libtorch",
                     failure());
     return !on_gpu || opens_a_network(loaded);
-}
-
-static int usable_cores(void) {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
 bool backend_load(const backend_request *request, loaded_backend *loaded) {
