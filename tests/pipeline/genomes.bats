@@ -7,7 +7,8 @@ setup() {
 
 @test "encode undoes decode" {
     printf '%s\n' 100-010000 010-011010-1000000010 0-000 010w32s-011010w48-d0-r0.7 >genomes
-    decode <genomes | encode | cmp - genomes
+    decode <genomes | encode -o again
+    cmp again genomes
     printf '\xEF\xBB\xBF 100-010000 \r\n\r\n' | decode | cmp - <(decode 100-010000)
 }
 

@@ -8,21 +8,22 @@
 #include "search/method.h"
 
 static const search_method *const METHODS[] = {
-    &METHOD_GA,     &METHOD_BCSA,   &METHOD_BCSA_TS,   &METHOD_BCSA_DFL,
-    &METHOD_GUIDED, &METHOD_RANDOM, &METHOD_EVOLUTION, &METHOD_LOCAL,
+    &METHOD_GA,        &METHOD_BCSA,   &METHOD_BCSA_TS,
+    &METHOD_BCSA_DFL,  &METHOD_GUIDED, &METHOD_RANDOM,
+    &METHOD_EVOLUTION, &METHOD_LOCAL,  NULL,
 };
 
 const search_method *method_at(int index) {
-    return index < COUNT_OF(METHODS) ? METHODS[index] : NULL;
+    return METHODS[index];
 }
 
 const search_method *method_named(const char *name) {
-    for (int index = 0; index < COUNT_OF(METHODS); index++)
+    for (int index = 0; METHODS[index]; index++)
         if (strcmp(METHODS[index]->name, name) == 0)
             return METHODS[index];
-    fail("there is no method '%s'; choose from %s", name, METHODS[0]->name);
-    for (int index = 1; index < COUNT_OF(METHODS); index++)
-        fail("%s, %s", failure(), METHODS[index]->name);
+    fail("there is no method '%s'; choose from", name);
+    for (int index = 0; METHODS[index]; index++)
+        fail("%s%s %s", failure(), index ? "," : "", METHODS[index]->name);
     return NULL;
 }
 

@@ -18,7 +18,7 @@ typedef struct search_method search_method;
 /* Fails, listing the names, where there is no such method. */
 const search_method *method_named(const char *name);
 
-/* NULL past the last. */
+/* From 0; the one after the last is NULL, and ends the list. */
 const search_method *method_at(int index);
 
 const char *method_name(const search_method *method);

@@ -110,10 +110,11 @@ static void whiten_kernel(const surrogate *model, const features *points, int co
                               : kernel(model, features_likeness(model->space, &model->points[row],
                                                                 &points[lane]));
         lanes known = {0};
-        for (int earlier = 0; earlier < row; earlier++)
+        for (int earlier = 0; earlier < row; earlier++) {
 #pragma GCC unroll 10
             for (int lane = 0; lane < LANES; lane++)
                 known[lane] += factor[earlier] * between[earlier][lane];
+        }
 #pragma GCC unroll 10
         for (int lane = 0; lane < LANES; lane++)
             between[row][lane] = (between[row][lane] - known[lane]) / factor[row];
