@@ -13,6 +13,7 @@ NEEDS_compare := plots $(if $(COMPARE_PEER),peers)
 compare: $(BIN)/replay $(BIN)/compare ## race the methods on a TABLE over many seeds
 	$(if $(COMPARE_STRAYS),$(error compare has no setting $(COMPARE_STRAYS); it takes $(COMPARE_SETTINGS)))
 	$(if $(CROW_SET_TABLE),,$(error compare needs TABLE=, a CSV of genome and accuracy))
+	$(if $(COMPARE_PEER),$(if $(PEER_PYTHON),,$(error OPTUNA_SEEDS needs a checkout of crow-nas)))
 	@$(BIN)/replay $(COMPARE_BUDGET) --methods "$${CROW_SET_METHOD:-all}" \
 	    --seeds "$${CROW_SET_SEEDS:-200}" --flock "$${CROW_SET_FLOCK:-0}" \
 	    -o $(COMPARE_OUT)/runs.csv -- "$$CROW_SET_TABLE"
