@@ -96,7 +96,7 @@ void display_tick(void *context) {
         return;
     char bar[BAR_WIDTH + 1] = "";
     for (int i = 0; i < BAR_WIDTH; i++)
-        bar[i] = i < BAR_WIDTH * now.round.done / now.round.jobs ? '#' : '.';
+        bar[i] = i + 0.5 < BAR_WIDTH * now.round.done / now.round.jobs ? '#' : '.';
     /* The cursor goes back, so that a tool's message overwrites the bar. */
     fprintf(stderr, "\r%s [%s] %.1f of %d, %s left\033[K\r",
             phase_name(screen->run, screen->history, now.phase).text, bar, now.round.done,
