@@ -33,7 +33,8 @@ done
 
 "$CROW_BIN/../tests/bin/sample-data" mnist data --size 8 >/dev/null
 timed 'search of tiny networks, 20 crows, 50 iterations' search DATA="$work/data/mnist" METHOD=bcsa-dfl \
-    WIDTHS=4,4,4 DENSE=8 BATCH=16 FINAL_EPOCHS=1 OUT="$work/tiny"
+    NODES=3,5 WIDTHS=8,8 DENSE=16 BATCH=16 EPOCHS=2 FINAL_EPOCHS=1 OUT="$work/tiny"
+jq -e '.iterations == 50' tiny/summary.json >/dev/null
 mkdir -p cache/trainings/{{0..9},{a..f}}{{0..9},{a..f}}
 awk 'BEGIN { for (i = 0; i < 100000; i++) printf "cache/trainings/%02x/%02x%030d.result\n", i % 256, i % 256, i }' |
     xargs touch
@@ -41,7 +42,7 @@ timed 'resuming it, with 100,000 more trainings in the cache' search OUT="$work/
 timed 'its status' status OUT="$work/tiny"
 
 "$CROW_BIN/../tests/bin/sample-data" cifar10 data --training 5000 >/dev/null
-timed "search at the paper's widths, 8 trainings of 4,500 images" search -j1 DATA_DIR="$work/data" \
-    DATA=cifar10 DATA_SERVER=http://127.0.0.1:1 FLOCK=4 TRAININGS=8 FINAL_EPOCHS=0 OUT="$work/real"
+timed "search at the paper's widths, 4 trainings of 4,500 images" search -j1 DATA_DIR="$work/data" \
+    DATA=cifar10 DATA_SERVER=http://127.0.0.1:1 FLOCK=4 TRAININGS=4 FINAL_EPOCHS=0 OUT="$work/real"
 jq -r --argjson wall "$wall" '(1000 - 1000 * .cost.search_seconds / $wall | round / 10) as $share
     | "\nOf that last search, \($share)% was not training, on \(.hardware.cpu)."' real/summary.json

@@ -8,10 +8,10 @@
 static const double THREAD_EFFICIENCY = 0.85;
 
 static double round_left(const round_progress *round, double each, int workers) {
-    const double left = round->jobs - round->done;
-    if (left <= 0)
+    if (round->left <= 0)
         return 0;
-    return left * (isnan(round->seconds) ? each : round->seconds) / fmin(workers, ceil(left));
+    const double side_by_side = fmin(workers, ceil(round->jobs - round->done));
+    return round->left * (isnan(round->seconds) ? each : round->seconds) / side_by_side;
 }
 
 /* Of the iterations after the one that is running. */

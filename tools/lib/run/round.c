@@ -15,7 +15,7 @@ typedef struct {
 } listed_job;
 
 static listed_job listed(const cJSON *job) {
-    listed_job entry = {job, job_key(job), 0};
+    listed_job entry = {job, job_key(job), 1};
     network_plan plan;
     if (field(job, "plan") && plan_from_json(field(job, "plan"), &plan))
         entry.work =
@@ -36,7 +36,7 @@ static bool is_at_hand(const run_context *run, digest key) {
 
 static bool enlist(const listed_job *entry, FILE *list) {
     const file_path stem = job_stem(entry->key);
-    fprintf(list, "RESULTS += %s.result\n", stem.text);
+    fprintf(list, "RESULTS += %s.result # %.3g\n", stem.text, entry->work);
     round_end_progress(entry->key);
     return path_remove(path_of("%s.result", stem.text).text) &&
            sealed_write(path_of("%s.job", stem.text).text, entry->job);
@@ -52,7 +52,7 @@ bool round_write(const run_context *run, const char *folder, const cJSON *jobs) 
         entries[count++] = listed(job);
     qsort(entries, count, sizeof *entries, longest_first);
 
-    fputs("# The results that were missing, the longest training first.\n", out.stream);
+    fputs("# The results that were missing, each with its work, the longest first.\n", out.stream);
     bool written = true;
     for (size_t i = 0; written && i < count; i++)
         if ((i == 0 || longest_first(&entries[i - 1], &entries[i])) &&
@@ -130,14 +130,21 @@ bool round_read_progress(const char *folder, round_progress *progress) {
     char *list = file_read(path_of(JOB_LIST_FILE, folder).text, NULL);
     const bool listed_yet = list;
     *progress = (round_progress){0};
-    int running = 0;
+    double work = 0, work_left = 0, running_work = 0, running_seconds = 0;
     for (const char *name = list; name && (name = strchr(name, '/')); progress->jobs++) {
         double seconds;
-        progress->done += share_done(key_from_text(++name), &seconds);
-        progress->seconds += seconds;
-        running += seconds > 0;
+        const double share = share_done(key_from_text(++name), &seconds);
+        const char *comment = strchr(name, '#');
+        const double its_work = comment ? strtod(comment + 1, NULL) : 0;
+        progress->done += share;
+        work += its_work;
+        work_left += (1 - share) * its_work;
+        running_work += seconds > 0 ? its_work : 0;
+        running_seconds += seconds;
     }
-    progress->seconds = running ? progress->seconds / running : NAN;
+    progress->seconds =
+        running_work > 0 ? running_seconds / running_work * work / progress->jobs : NAN;
+    progress->left = work > 0 ? progress->jobs * work_left / work : 0;
     free(list);
     return listed_yet;
 }

@@ -16,7 +16,8 @@ bool round_collect_rows(const run_context *run, cJSON *rows);
 typedef struct {
     int jobs;       /* that had to run */
     double done;    /* of those, counting the share of a running one */
-    double seconds; /* that a running one takes in all, on average; NaN where none has said */
+    double left;    /* the work that remains, in average jobs */
+    double seconds; /* of an average job, at the running ones' pace; NaN where none has said */
 } round_progress;
 
 /* Fails where the round has no list yet. */
