@@ -7,3 +7,6 @@ COMMIT := $(file < $(ROOT)stages/install/commit)
 .PHONY: tools
 tools:
 	@:
+
+SOURCE_GOALS := $(filter test% bench% lint% fuzz soak check-cuda setup %clean dist %install,$(MAKECMDGOALS))
+$(if $(SOURCE_GOALS),$(error $(SOURCE_GOALS) is a target of the source: run make in a checkout))

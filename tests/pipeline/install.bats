@@ -27,6 +27,8 @@ listing() { find stage -printf '%p %s %T@\n' | sort; }
     [[ $(crow-nas --version) =~ ^crow-nas\ [0-9.]+$ ]]
     [[ $(crow-nas --help) == 'Usage: crow-nas '*search*DATA* ]]
     [ "$(crow-nas tool decode 100 | jq -r .genome)" = 100 ]
+    run crow-nas test
+    [[ $status != 0 && $output == *"run make in a checkout"* ]]
     cd ..
     [ "$(listing)" = "$before" ]
     make -C "$ROOT" uninstall DESTDIR="$PWD/stage" PREFIX="$PREFIX"

@@ -17,7 +17,7 @@ def largest_difference(tool: str, first: np.ndarray, second: np.ndarray) -> floa
     differences = differences[differences != 0]
     exact = len(differences) <= 50 and len(set(abs(differences))) == len(differences)
     normal = stats.wilcoxon(differences, method="approx", alternative="greater")
-    p = stats.wilcoxon(differences, method="exact" if exact else "asymptotic").pvalue
+    p = stats.wilcoxon(differences, method="exact" if exact else "approx").pvalue
     return max(
         abs(ours["n"] - len(differences)),
         abs(ours["w_plus"] - normal.statistic),
