@@ -6,7 +6,9 @@ COMMIT = $(if $(wildcard .git),$(shell git describe --always --dirty 2>/dev/null
 ARCHIVED_COMMIT = $(filter-out $$%,$(file < stages/install/commit))
 CC := gcc
 CFLAGS := -O2 -g
-WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+# A newer compiler's warning must not stop a user, so warnings are errors only in CI.
+STRICT := -Wall -Wextra $(if $(CI),-Werror)
+WARNINGS := $(STRICT) -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 PREPROCESS := -D_GNU_SOURCE -DCROW_VERSION='"$(VERSION)"' -Itools/lib
 COMPILE = $(CC) -std=c11 $(PREPROCESS) $(WARNINGS) $(CFLAGS) -MMD -MP
 
@@ -17,7 +19,7 @@ LINK = $(CC) $(CFLAGS) -rdynamic -Wl,--as-needed,--disable-new-dtags \
        -Wl,-rpath,'$$ORIGIN/../lib/crow-nas:$$ORIGIN/../deps/runtime'
 
 # These goals build on every core. A -j on the command line wins.
-ifneq ($(filter $(firstword $(MAKECMDGOALS)),tools test lint install quickstart),)
+ifneq ($(filter $(firstword $(MAKECMDGOALS)),tools test test-sanitized lint fuzz install quickstart),)
 MAKEFLAGS += $(if $(word 2,$(MAKECMDGOALS))$(filter-out 0,$(MAKELEVEL)),,-j$(shell nproc))
 endif
 

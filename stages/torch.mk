@@ -13,7 +13,7 @@ TORCH_FLAGS = -std=c++20 $(PREPROCESS) \
 
 $(BUILD)/obj/%.o: %.cpp $(TORCH).identity
 	@mkdir -p $(@D)
-	$(call say,CXX) $(CXX) $(TORCH_FLAGS) -Wall -Wextra -Werror -O1 -fPIC -fvisibility=hidden \
+	$(call say,CXX) $(CXX) $(TORCH_FLAGS) $(STRICT) -O1 -fPIC -fvisibility=hidden \
 	    -MMD -MP -c $< -o $@
 
 # libtorch.so exports nothing, but brings in the CUDA kernels where the build has them.

@@ -39,7 +39,7 @@ install_from() {
     cp -R --parents Makefile LICENSE stages figures/*.gp tools/lib/run/setting_table.c "$copy"
     cp -R "$build/bin" "$build/lib" "$copy/build"
     copy_libraries "$build/deps" "$copy/build"
-    rm "$copy"/stages/{setup,kernels,torch,test,lint,bench,gpu,install}.mk
+    rm "$copy"/stages/{setup,kernels,torch,test,lint,bench,gpu,soak,install}.mk
     cp stages/install/build.mk "$copy/stages"
     mv "$copy/stages/install/crow-nas" "$copy"
     echo "$2" >"$copy/stages/install/commit"

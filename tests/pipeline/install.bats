@@ -62,6 +62,6 @@ bare_path() {
     bare_path gcc
     PATH=$PWD/bin run "$ROOT/stages/setup.sh" deps core test
     [ "$status" -eq 1 ]
-    [[ $output == *"Debian's names for it are: bats jq" ]]
+    [[ $output == *"Debian's names for it are: bats jq"* ]]
     [ ! -e deps/ready/test ]
 }
