@@ -43,6 +43,15 @@ harm() {
     same_ending a b
 }
 
+@test "data that is altered during a run gives no result" {
+    search OUT=out ITERATIONS=0 FINAL_EPOCHS=0
+    rm -r cache/trainings out/jobs/*.result
+    harm alter cache/data/*.dataset
+    jobs=("$PWD"/out/jobs/*.job)
+    refused 'altered during the run' env -C out "$CROW_BIN/train-one" "${jobs[0]}"
+    [[ -z $(stored_results .) ]]
+}
+
 @test "a full disk stops the run, stores nothing wrong, and the run goes on later" {
     search OUT=whole CACHE=whole-cache
     mkdir cache && cp -r whole-cache/data cache

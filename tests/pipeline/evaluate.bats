@@ -65,9 +65,15 @@ SCRIPT
     [[ $(summary out .failures) == 1 && $(stored_results | wc -l) == 1 ]]
 }
 
-@test "a network that diverges fails alone" {
-    printf 'genome\n111w8-111111w8-d1024-r100\n111w8-111111w8-d1024-r1\n' >list.csv
-    conduct trainings "${SMALL_DATA[@]}" BATCH=2 EPOCHS=3 LIST=list.csv OUT=out
-    [[ $(column out/trainings.csv failure | xargs) == 'the training diverged'* ]]
-    [[ $(summary out .failures) == 1 && $(column out/trainings.csv accuracy | tail -n 1) ]]
+@test "candidates that diverge fail alone, and none is a finalist or the winner" {
+    # A copy of the tools, beside which the diverging back end stands in for torch.
+    mkdir -p lib/crow-nas && cp -r "$CROW_BIN" bin
+    cp "$CROW_BIN/../lib/crow-nas/cpu-portable.so" lib/crow-nas
+    gcc -shared -fPIC -I"$ROOT/tools/lib" "$BATS_TEST_DIRNAME/diverging.c" -o lib/crow-nas/torch.so
+    CROW_BIN=$PWD/bin search BACKEND=torch FLOCK=6 ITERATIONS=1 OUT=out
+    # One edge among three nodes makes four units.
+    doomed='^(100|010|001)-'
+    [[ $(grep diverged out/history.csv | cut -d, -f4) == "$(column out/history.csv genome | grep -E "$doomed")" ]]
+    jq -e --arg doomed "$doomed" '.failures > 0 and .test_accuracy > 0.5 and
+        ([.genome, .finalists[].genome] | any(test($doomed)) | not)' out/summary.json
 }

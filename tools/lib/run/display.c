@@ -77,8 +77,11 @@ static void foretell(display *screen, const forecast *now) {
         return;
     screen->foretold = true;
     display_clear_bar(screen);
-    fprintf(stderr, "this will take about %s on this machine\n",
-            duration(clock_seconds() - screen->started + now->seconds_left).text);
+    const bool may_repeat = now->phase == PHASE_SEARCH && run_has(screen->run, "ITERATIONS") &&
+                            !run_has(screen->run, "TIME");
+    fprintf(stderr, "this will take about %s on this machine%s\n",
+            duration(clock_seconds() - screen->started + now->seconds_left).text,
+            may_repeat ? ", less as networks repeat" : "");
     if (now->seconds_left > DAY && run_is_search(screen->run))
         fprintf(stderr, "that is over a day; for less, try %s\n",
                 field_is(screen->run->settings, "BUDGET", "paper") ? "BUDGET=laptop" : "TIME=2h");

@@ -1,5 +1,6 @@
 /* A training job: train, score, and store in the cache and the run. */
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -168,7 +169,16 @@ static bool fits_in_memory(const session *self) {
            fail("it needs %.2f GB of memory, and there are %.2f", needed / 1e9, offered / 1e9);
 }
 
-static bool work(session *self, const char *stem) {
+/* `conduct` has read all of the data back, and then touched the lock. Only a file that was written
+ * since is worth reading back for each training. */
+static bool data_is_sound(const session *self, const char *file) {
+    struct stat data, lock;
+    return (stat(file, &data) == 0 && stat(LOCK_FILE, &lock) == 0 &&
+            data.st_mtime < lock.st_mtime) ||
+           dataset_verify(&self->data) || fail("%s was altered during the run", file);
+}
+
+static bool work(session *self, const run_context *run, const char *stem) {
     self->result = result_begin(self->key);
     self->outcome = append_object(field(self->result, "outcomes"));
     put_text(self->result, "kernels", self->backend.kernels);
@@ -180,8 +190,12 @@ static bool work(session *self, const char *stem) {
         put_text(self->outcome, "failure", failure());
         return sealed_write(path_of("%s.result", stem).text, self->result);
     }
-    return train_and_score(self) &&
-           sealed_write(path_of("%s.result", self->cached.text).text, self->result) &&
+    const bool scored = train_and_score(self);
+    if (!data_is_sound(self, field_text(run->data, "file"))) {
+        unlink(self->checkpoint.text);
+        return false;
+    }
+    return scored && sealed_write(path_of("%s.result", self->cached.text).text, self->result) &&
            result_copy(self->cached.text, stem, self->key);
 }
 
@@ -195,7 +209,7 @@ bool evaluate_training(const run_context *run, const cJSON *job, const char *ste
     remove_leftovers(self.cached.text);
     const bool done = result_is_intact(self.cached.text, self.key)
                           ? result_copy(self.cached.text, stem, self.key)
-                          : prepare(&self, run) && work(&self, stem);
+                          : prepare(&self, run) && work(&self, run, stem);
     if (done && result_is_intact(self.cached.text, self.key)) {
         /* Whoever comes after this finds the result, whichever file they lock. */
         unlink(path_of("%s.checkpoint", self.cached.text).text);

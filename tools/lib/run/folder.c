@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <utime.h>
 
 #include "base/file.h"
 #include "base/lock.h"
@@ -80,6 +81,7 @@ bool folder_write_settings(const run_context *run, int workers) {
     put(settings, "OUT", NULL); /* the folder may move */
     put(settings, "RUNS", NULL);
     put_number(note, "workers", workers);
+    utime(LOCK_FILE, NULL); /* up to now, the data is known to be sound */
     const bool written = write_if_changed(SPARE_SETTINGS_FILE, settings) &&
                          write_if_changed(SETTINGS_FILE, settings) &&
                          write_if_changed(WORKERS_FILE, note);
