@@ -9,13 +9,12 @@
 #include "base/memory.h"
 #include "train/pixels.h"
 
-/* Enough images to repay reading the weights; few enough that large ones stay near the cache. */
+/* Enough images to repay reading the weights, within a bound on their memory. */
 static int batch_size(const classifier *network) {
-    enum { CPU_PIXELS = 1 << 16, GPU_PIXELS = 1 << 20, FEWEST = 32 };
+    enum { MOST_PIXELS = 1 << 20, FEWEST = 2 };
     const shape input = network->plan->input;
-    int images =
-        (network->backend->on_gpu ? GPU_PIXELS : CPU_PIXELS) / (input.height * input.width);
-    return images < FEWEST ? FEWEST : smaller(images, MAX_BATCH);
+    const int fitting = (int)larger(FEWEST, MOST_PIXELS / (input.height * input.width));
+    return smaller(fitting, network->backend->on_gpu ? MAX_BATCH : MAX_BATCH / 4);
 }
 
 static void softmax(float *values, int count) {

@@ -11,9 +11,19 @@ struct engine {
     parameter_set parameters;
     body body;
     head head;
+    int body_images; /* at a time */
+    size_t image_floats;
     float smoothing;
     double loss;
 };
+
+/* Without batch statistics the body can take a few images at a time, whose maps stay in cache,
+ * while the head takes many, which repay reading its weights. */
+static int images_for_body(const network_plan *plan, const engine_options *options) {
+    enum { CACHED_PIXELS = 1 << 16 };
+    const int cached = divide_up(CACHED_PIXELS, plan->input.height * plan->input.width);
+    return options->trains ? options->batch : smaller(options->batch, cached * options->threads);
+}
 
 static engine *engine_open(const network_plan *plan, const engine_options *options) {
     arena first = {0};
@@ -22,8 +32,12 @@ static engine *engine_open(const network_plan *plan, const engine_options *optio
     arena *memory = &self->memory;
     workers *team = &self->team;
     self->parameters = parameters_open(memory, plan, options->trains);
+    self->image_floats = shape_size(plan->input);
+    self->body_images = images_for_body(plan, options);
+    engine_options for_body = *options;
+    for_body.batch = self->body_images;
     const parameter *rest =
-        body_open(&self->body, memory, team, plan, options, self->parameters.tensors);
+        body_open(&self->body, memory, team, plan, &for_body, self->parameters.tensors);
     head_open(&self->head, memory, team, plan, options, rest, body_output(&self->body));
     optimiser_open(&self->parameters, team);
     team->scratch = arena_take(memory, team->threads * team->scratch_floats, sizeof(float));
@@ -47,9 +61,18 @@ static bool engine_read(engine *self, engine_part part, float *values) {
     return true;
 }
 
+static void forward(engine *self, const batch *images, bool training) {
+    for (int first = 0; first < images->count; first += self->body_images) {
+        const batch part = {.count = smaller(self->body_images, images->count - first),
+                            .images = images->images + first * self->image_floats};
+        body_forward(&self->body, &part, training, &self->team);
+        head_take_features(&self->head, (image_span){first, part.count});
+    }
+    head_forward(&self->head, images, training, &self->team);
+}
+
 static bool engine_step(engine *self, const batch *images, const update_rule rules[ROLE_COUNT]) {
-    body_forward(&self->body, images, true, &self->team);
-    head_forward(&self->head, images, true, &self->team);
+    forward(self, images, true);
     self->loss += head_backward(&self->head, images, self->smoothing, &self->team);
     body_backward(&self->body, images, &self->team);
     optimiser_step(&self->parameters, rules, &self->team);
@@ -63,8 +86,7 @@ static bool engine_take_loss(engine *self, double *sum) {
 }
 
 static bool engine_predict(engine *self, const batch *images, float *logits) {
-    body_forward(&self->body, images, false, &self->team);
-    head_forward(&self->head, images, false, &self->team);
+    forward(self, images, false);
     const size_t classes = self->head.classes, stride = padded(self->head.classes);
     for (int image = 0; image < images->count; image++)
         memcpy(logits + image * classes, self->head.logits + image * stride,

@@ -1,7 +1,6 @@
 #include "train/cpu/head.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "train/cpu/matrix.h"
 #include "train/cpu/product.h"
@@ -32,11 +31,11 @@ void head_open(head *self, arena *memory, workers *team, const network_plan *pla
 }
 
 /* Flattens the map, or without a dense layer takes each channel's maximum. */
-static void features_forward(const head *self, int images) {
+void head_take_features(const head *self, image_span images) {
     const int channels = self->input->size.channels;
     const int pixels = self->input->size.height * self->input->size.width;
     const cell *in = self->input->values;
-    for (ptrdiff_t image = 0; image < images; image++) {
+    for (ptrdiff_t image = images.first; image < images.first + images.count; image++) {
         for (int c = 0; c < channels; c += LANES) {
             vector largest = load_cells(in);
             for (int pixel = 0; pixel < pixels; pixel++, in += LANES) {
@@ -112,7 +111,6 @@ static void apply_dropout(const head *self, float *values, const batch *images) 
 }
 
 void head_forward(const head *self, const batch *images, bool training, const workers *team) {
-    features_forward(self, images->count);
     if (self->dense) {
         linear_forward(self->hidden, self->features, images->count, self->dense_layer, team);
         for (int i = 0; i < images->count * padded(self->dense); i += LANES)

@@ -17,6 +17,9 @@ typedef struct {
 void head_open(head *self, arena *memory, workers *team, const network_plan *plan,
                const engine_options *options, const parameter *tensors, const map *input);
 
+/* Reads the input map, which holds just these images of the batch. */
+void head_take_features(const head *self, image_span images);
+
 /* Leaves the result in `logits`. */
 void head_forward(const head *self, const batch *images, bool training, const workers *team);
 

@@ -23,6 +23,13 @@ static float *sums_in(const map *of, plane at) {
     return of->sums + (ptrdiff_t)at.image * 2 * of->size.channels + at.channel;
 }
 
+/* Maps come from main memory, in runs too short for the processor to foresee. */
+INLINE vector stream_cells(const cell *from) {
+    enum { AHEAD_BYTES = 2048 };
+    __builtin_prefetch((const char *)from + AHEAD_BYTES);
+    return load_cells(from);
+}
+
 INLINE void activate_plane(plane at, const map *from, bool adds) {
     const int height = from->size.height, width = from->size.width;
     const vector scale = load(from->scale + at.channel), shift = load(from->shift + at.channel);
@@ -30,7 +37,7 @@ INLINE void activate_plane(plane at, const map *from, bool adds) {
     for (int y = 0; y < height; y++) {
         float *out = at.sheet + y * at.row;
         for (int x = 0; x < width; x++, in += LANES, out += at.pixel) {
-            vector activation = relu(scale * load_cells(in) + shift);
+            vector activation = relu(scale * stream_cells(in) + shift);
             store(out, adds ? load(out) + activation : activation);
         }
     }
@@ -84,7 +91,7 @@ static void raw_gradient_plane(plane at, const map *from) {
     for (int y = 0; y < height; y++) {
         float *out = at.sheet + y * at.row;
         for (int x = 0; x < width; x++, value += LANES, gradient += LANES, out += at.pixel)
-            store(out, offset + slope * load_cells(value) + scale * load_cells(gradient));
+            store(out, offset + slope * stream_cells(value) + scale * stream_cells(gradient));
     }
 }
 

@@ -54,7 +54,7 @@ INLINE void multiply(const product *of, bool cells) {
     }
     int column = panels(of, 0, 6, 4, cells);
     column = panels(of, column, 8, 2, cells);
-    panels(of, column, 8, 1, cells);
+    panels(of, column, 12, 1, cells);
 }
 
 void multiply_floats(const product *of) {

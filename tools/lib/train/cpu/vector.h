@@ -12,6 +12,7 @@
 #include <immintrin.h>
 enum { LANES = 16, REGISTERS = 32 };
 #elif defined(__AVX2__)
+#include <immintrin.h>
 enum { LANES = 8, REGISTERS = 16 };
 #elif defined(__aarch64__)
 enum { LANES = 4, REGISTERS = 32 };
@@ -47,14 +48,21 @@ INLINE vector where(vector_mask kept, vector value) {
     return (vector)(kept & (vector_mask)value);
 }
 
+/* `b` if either is a NaN. */
 INLINE vector maximum(vector a, vector b) {
+#if defined(__AVX512F__)
+    return _mm512_max_ps(a, b);
+#elif defined(__AVX2__)
+    return _mm256_max_ps(a, b);
+#else
     vector_mask greater = a > b;
     return (vector)((greater & (vector_mask)a) | (~greater & (vector_mask)b));
+#endif
 }
 
 /* Lets a NaN through, so that a diverged network shows. */
 INLINE vector relu(vector value) {
-    return where(~(value <= 0), value);
+    return maximum(splat(0), value);
 }
 
 /* A `cell` is how feature maps and the factors of products are stored. A `word` is 32 bits of
