@@ -94,5 +94,7 @@ INLINE void transform_square(vector out[6][6], const float *in, ptrdiff_t row, p
 }
 
 /* Over a square, in the order that `transform_square` finishes it. */
+// NOLINTBEGIN(bugprone-macro-parentheses): i and j are declared here
 #define FOR_SQUARE(i, j, side) \
     UNROLLED for (int j = 0; j < (side); j++) UNROLLED for (int i = 0; i < (side); i++)
+// NOLINTEND(bugprone-macro-parentheses)
