@@ -38,6 +38,16 @@ SCRIPT
     [[ $("$CROW_BIN/status" out) == *'6 failures'*'the command'* ]]
 }
 
+@test "a resumed run keeps its EVALUATE_TIMEOUT, and takes on no DATA" {
+    program <<<'echo 1'
+    conduct search EVALUATE=./score ITERATIONS=0 FLOCK=1 EVALUATE_TIMEOUT=10h OUT=out
+    conduct search OUT=out
+    [[ $(jq .EVALUATE_TIMEOUT out/settings.json) == 36000 ]]
+    conduct search OUT=out EVALUATE_TIMEOUT=2h
+    [[ $(jq .EVALUATE_TIMEOUT out/settings.json) == 7200 ]]
+    refused 'without DATA' conduct search OUT=out DATA="$BATS_FILE_TMPDIR/data/mnist"
+}
+
 @test "where all fail the search stops and says why, and goes on once that is mended" {
     program <<<'exit 9'
     run conduct search EVALUATE=./score GENES=5,5,5 OUT=out

@@ -19,7 +19,7 @@ static const setting TABLE[] = {
      "in place of DATA: a CSV of genome,accuracy to look fitness up in", ANY},
     {"EVALUATE", TYPE_TEXT, FIXED, NULL,
      "in place of DATA: a command that is given a genome and prints its fitness", ANY},
-    {"EVALUATE_TIMEOUT", TYPE_DURATION, PLACEMENT, "1h",
+    {"EVALUATE_TIMEOUT", TYPE_DURATION, MAY_CHANGE, "1h",
      "after which that command has failed", FROM_TO(0.1, MAX_SECONDS)},
     {"OUT", TYPE_PATH, PLACEMENT, NULL,
      "the run's folder; if left out, one in RUNS named after the data", ANY},

@@ -18,9 +18,10 @@ typedef enum {
 /* What a setting may do when a run resumes. Left out, all but placement keep their stored value. */
 typedef enum {
     FIXED,
-    MAY_RISE,  /* and so extends the run */
-    MAY_MOVE,  /* a path; what it holds is compared instead */
-    PLACEMENT, /* where the work runs, which changes no result */
+    MAY_RISE,   /* and so extends the run */
+    MAY_MOVE,   /* a path; what it holds is compared instead */
+    MAY_CHANGE, /* for what is yet to be evaluated */
+    PLACEMENT,  /* where the work runs, which changes no result */
 } setting_change;
 
 typedef struct {

@@ -60,8 +60,10 @@ bool settings_take_preset(cJSON *given, const char *path, const char *section) {
 }
 
 static bool may_replace(const setting *entry, const cJSON *stored, const cJSON *value) {
-    if (entry->change == MAY_MOVE || entry->change == PLACEMENT ||
+    if (entry->change == MAY_CHANGE || entry->change == PLACEMENT ||
         cJSON_Compare(stored, value, true))
+        return true;
+    if (entry->change == MAY_MOVE && cJSON_IsString(stored))
         return true;
     if (entry->change == MAY_RISE && cJSON_GetNumberValue(value) > cJSON_GetNumberValue(stored))
         return true;
