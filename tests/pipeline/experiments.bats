@@ -34,6 +34,15 @@ experiment() {
     (($(stored_results ../../cache | wc -l) == $(distinct history.csv canonical) + 5))
 }
 
+@test "the command that status gives goes on with an experiment as it was set up" {
+    experiment mnist-2stage FLOCK=2 ITERATIONS=0 FINAL_EPOCHS=0 SLURM_FLAGS='-p a' OUT="$PWD/out"
+    rm -r out/summary.json out/figures
+    command=$("$CROW_BIN/status" "$PWD/out" | sed -n 's/^to go on *//p')
+    [[ $command == *" SLURM_FLAGS='-p a'" ]]
+    eval "crow_$command"
+    [[ $(summary out .evaluations) == 2 && -d out/figures ]]
+}
+
 @test "tiny-imagenet-3stage runs cifar100-3stage first, and starts from its final memories" {
     [[ -e $CROW_BIN/../lib/crow-nas/pictures.so ]] || skip 'built without libvips'
     sample_data tiny-imagenet "$BATS_FILE_TMPDIR/data"

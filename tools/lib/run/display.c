@@ -9,6 +9,7 @@
 #include "base/lock.h"
 #include "base/memory.h"
 #include "run/folder.h"
+#include "run/setting_table.h"
 #include "run/stopping.h"
 
 enum { BAR_WIDTH = 20, SECONDS_TO_SETTLE = 5, DAY = 86400, FAILURES_SHOWN = 5 };
@@ -196,19 +197,27 @@ static void put_quoted(FILE *stream, const char *text) {
     fputs(quote, stream);
 }
 
+/* A run does not remember where it works, and must not go on at a cluster's login node. */
+static void put_placement(FILE *stream, const cJSON *settings) {
+    for (const char *const *name = NAMES("LAUNCHER", "SLURM_FLAGS", "GPUS"); *name; name++)
+        if (field_is_set(settings, *name) &&
+            !field_is(settings, *name, setting_named(*name)->fallback)) {
+            fprintf(stream, " %s=", *name);
+            put_quoted(stream, field_text(settings, *name));
+        }
+}
+
+/* An experiment goes on as a search: its own target would bring back what the user overrode. */
 char *display_resume_command(const cJSON *settings, const char *folder) {
     char *command;
     size_t size;
     FILE *stream = open_memstream(&command, &size);
     if (!stream)
         die("out of memory");
-    const char *program = getenv("CROW_COMMAND"), *experiment = field_text(settings, "experiment");
-    fprintf(stream, "%s %s", program ? program : "make",
-            experiment ? experiment : field_text(settings, "goal"));
-    if (experiment)
-        fprintf(stream, " BUDGET=%s", field_text(settings, "BUDGET"));
-    fputs(" OUT=", stream);
+    const char *program = getenv("CROW_COMMAND");
+    fprintf(stream, "%s %s OUT=", program ? program : "make", field_text(settings, "goal"));
     put_quoted(stream, folder);
+    put_placement(stream, settings);
     fclose(stream);
     return command;
 }
