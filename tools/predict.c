@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/options.h"
 #include "model/prediction.h"
+#include "run/layout.h"
 
 static const char USAGE[] =
     "MODEL INPUT\n"
@@ -27,10 +28,11 @@ int main(int argc, char **argv) {
     model network;
     loaded_backend loaded;
     output out;
-    must(model_load(&network, arguments.values[0]) && backend_load(&request, &loaded) &&
-         output_open(&out, destination));
+    must(model_load(&network, path_expanded(arguments.values[0]).text) &&
+         backend_load(&request, &loaded) && output_open(&out, destination));
     const prediction job = {&network, &loaded, every_class, out.stream};
-    bool predicted = predict_pictures(&job, arguments.values[1]) && output_commit(&out);
+    bool predicted =
+        predict_pictures(&job, path_expanded(arguments.values[1]).text) && output_commit(&out);
     output_abandon(&out);
     model_free(&network);
     must(predicted);

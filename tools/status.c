@@ -10,8 +10,8 @@ int main(int argc, char **argv) {
     const operands arguments = options_parse(argc, argv, USAGE, (const option[]){{0}});
     if (arguments.count != 1 || !*arguments.values[0])
         die_usage("give a run's folder, as in `make status OUT=runs/quickstart`");
-    const char *folder = arguments.values[0];
+    const file_path folder = path_expanded(arguments.values[0]);
     run_context run;
-    must(folder_enter_to_view(folder, &run) && display_status(&run, folder));
+    must(folder_enter_to_view(folder.text, &run) && display_status(&run, folder.text));
     return 0;
 }

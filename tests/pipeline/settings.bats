@@ -65,6 +65,15 @@ load runs
     [[ -s $odd/out/model.safetensors && -z $(find . -name ran -type f) && ! -e $ROOT/ran ]]
 }
 
+@test "DATA may be the current folder, and the run goes on from any other" {
+    cp -r "$BATS_FILE_TMPDIR/data/mnist" mine
+    (cd mine && search DATA=. ITERATIONS=0 FINAL_EPOCHS=0 CACHE=../cache RUNS=../runs)
+    conduct search OUT=runs/mine-search ITERATIONS=1
+    [[ $(summary runs/mine-search .data) == mine ]]
+    # shellcheck disable=SC2088  # as zsh passes OUT=~/runs/mine-search
+    [[ $(HOME=$PWD "$CROW_BIN/status" '~/runs/mine-search') == state*finished* ]]
+}
+
 @test "make help and the reference name every setting" {
     names=$(grep -oP '^    \{"\K[A-Z_]+' "$ROOT/tools/lib/run/setting_table.c")
     help=$(crow_make help)

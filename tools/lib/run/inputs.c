@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "data/import.h"
+#include "data/known.h"
 #include "run/job.h"
 #include "run/setting_table.h"
 #include "run/settings.h"
@@ -60,6 +61,8 @@ bool inputs_attach_data(cJSON *settings, dataset *data) {
     const bool attached =
         file && settings_describe_data(settings, "DATA", describe(data, request.data, file));
     free(file);
+    if (!known_set_named(request.data)) /* so that the run can go on from any folder */
+        put_text(settings, "DATA", path_absolute(request.data).text);
     return attached;
 }
 

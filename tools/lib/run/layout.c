@@ -24,19 +24,26 @@ file_path path_of(const char *format, ...) {
     return path;
 }
 
+file_path path_expanded(const char *path) {
+    const char *home = getenv("HOME");
+    return strncmp(path, "~/", 2) == 0 && home ? path_of("%s%s", home, path + 1)
+                                               : path_of("%s", path);
+}
+
 file_path path_absolute(const char *path) {
     char here[PATH_MAX];
-    const char *home = getenv("HOME");
-    if (strncmp(path, "~/", 2) == 0 && home)
-        return path_of("%s%s", home, path + 1);
-    if (*path == '/' || !getcwd(here, sizeof here))
-        return path_of("%s", path);
+    const file_path expanded = path_expanded(path);
+    if (*expanded.text == '/' || !getcwd(here, sizeof here))
+        return expanded;
     return path_of("%s/%s", here, path);
 }
 
 file_path path_name(const char *path) {
-    file_path copy = path_of("%s", path);
-    return path_of("%s", basename(copy.text));
+    file_path copy = path_of("%s", path), resolved;
+    const char *name = basename(copy.text);
+    if (!name[strspn(name, ".")] && realpath(path, resolved.text))
+        name = basename(resolved.text);
+    return path_of("%s", name);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {

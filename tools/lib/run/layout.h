@@ -30,10 +30,13 @@ typedef struct {
 
 file_path path_of(const char *format, ...) PRINTF_LIKE;
 
-/* From the current folder, or from the home folder after "~/". It need not exist. */
+/* With the home folder for a leading "~/", which most shells leave alone after NAME=. */
+file_path path_expanded(const char *path);
+
+/* Expanded, and from the current folder. It need not exist. */
 file_path path_absolute(const char *path);
 
-/* The last part of a path. */
+/* The last part of a path; for "." or "..", that folder's name. */
 file_path path_name(const char *path);
 
 /* Removes a file, or a folder with all that is in it. One that is absent is no failure. */
