@@ -127,6 +127,18 @@ load runs
     [[ $(summary many '"\(.evaluations) \(.trainings) \(.test_accuracy)"') == '3 2 null' ]]
 }
 
+@test "a list's recipe is read as trainings.csv writes it, and a misspelled column is refused" {
+    printf 'genome,images,image_size\n100-000000,32,4\n' >list.csv
+    conduct trainings "${SMALL_DATA[@]}" LIST=list.csv OUT=a
+    conduct trainings "${SMALL_DATA[@]}" LIST=a/trainings.csv OUT=b
+    [[ $(column b/trainings.csv images) == 32 ]]
+    cmp a/trainings.csv b/trainings.csv
+    for name in epoch 'Image Size' seeds; do
+        printf 'genome,%s\n100-000000,4\n' "$name" >list.csv
+        refused "a column '$name'" conduct trainings "${SMALL_DATA[@]}" LIST=list.csv OUT=c
+    done
+}
+
 @test "TIME is turned into counts once, so that a copy of the settings gives the same ending" {
     conduct search "${SMALL_DATA[@]}" NODES=3,4 TIME=3s OUT=a
     jq -e '.final_epochs > 0 and .test_accuracy > 0.8' a/summary.json

@@ -182,6 +182,10 @@ int csv_column(const csv_table *table, const char *name) {
     return find_cell(table, table->header, 0, name);
 }
 
+const char *csv_column_name(const csv_table *table, int column) {
+    return cell_of(table, table->header, column);
+}
+
 const char *csv_text(const csv_table *table, int row, int column) {
     return cell_of(table, table->rows[row], column);
 }

@@ -35,6 +35,9 @@ bool csv_find_header(csv_table *table, const char *const *names, int count, int 
 /* The place of a further column in the header, or -1. */
 int csv_column(const csv_table *table, const char *name);
 
+/* A cell of the header. */
+const char *csv_column_name(const csv_table *table, int column);
+
 /* A cell without the spaces around it; "" where the row has no such column. */
 const char *csv_text(const csv_table *table, int row, int column);
 

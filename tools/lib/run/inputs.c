@@ -114,10 +114,27 @@ static const struct {
 } LIST_COLUMNS[] = {
     {"EPOCHS", "epochs"}, {"SUBSET", "images"}, {"IMAGE_SIZE", "image_size"}, {"SEED", "seed"}};
 
-static bool read_listed(const run_context *run, const csv_table *list, int line, cJSON *row) {
+/* Each goes by its setting's name or by that in trainings.csv. Other columns are passed over, so a
+ * misspelled one would silently train with the default. */
+static bool find_list_columns(const csv_table *list, int *columns) {
     for (int i = 0; i < COUNT_OF(LIST_COLUMNS); i++) {
         const setting *entry = setting_named(LIST_COLUMNS[i].setting);
-        const int column = csv_column(list, entry->name);
+        columns[i] = csv_column(list, entry->name);
+        if (columns[i] < 0)
+            columns[i] = csv_column(list, LIST_COLUMNS[i].field);
+        for (int other = 0; columns[i] < 0 && other < list->header.cell_count; other++)
+            if (setting_is_misspelled_as(entry, csv_column_name(list, other)))
+                return fail("%s has a column '%s'; name it '%s', or something less like that",
+                            list->name, csv_column_name(list, other), LIST_COLUMNS[i].field);
+    }
+    return true;
+}
+
+static bool read_listed(const run_context *run, const csv_table *list, const int *columns, int line,
+                        cJSON *row) {
+    for (int i = 0; i < COUNT_OF(LIST_COLUMNS); i++) {
+        const setting *entry = setting_named(LIST_COLUMNS[i].setting);
+        const int column = columns[i];
         double value;
         if (!*csv_text(list, line, column))
             continue;
@@ -138,14 +155,15 @@ bool inputs_attach_list(run_context *run) {
     csv_table list;
     if (!csv_read(&list, run_text(run, "LIST")))
         return false;
-    int column;
+    int column, columns[COUNT_OF(LIST_COLUMNS)] = {0};
     bool valid = csv_find_header(&list, NAMES("genome"), 1, &column) &&
+                 find_list_columns(&list, columns) &&
                  (list.row_count || fail("%s lists no genome", list.name));
     cJSON *rows = cJSON_CreateArray();
     for (int line = 0; valid && line < list.row_count; line++) {
         cJSON *row = row_for(run, "listed", csv_text(&list, line, column));
         cJSON_AddItemToArray(rows, row);
-        valid = read_listed(run, &list, line, row);
+        valid = read_listed(run, &list, columns, line, row);
     }
     put(run->settings, "list", rows);
     csv_release(&list);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/bounds.h"
+#include "base/integers.h"
 #include "base/memory.h"
 
 #define ANY .lowest = 0, .highest = 0
@@ -120,14 +121,10 @@ const setting *setting_at(int index) {
     return index < COUNT_OF(TABLE) ? &TABLE[index] : NULL;
 }
 
-static int least(int a, int b) {
-    return a < b ? a : b;
-}
-
 /* Levenshtein's, with `typed` in upper case. */
 static int edit_distance(const char *typed, const char *name) {
     int row[32] = {0};
-    int length = least((int)strlen(name), COUNT_OF(row) - 1);
+    int length = smaller((int)strlen(name), COUNT_OF(row) - 1);
     for (int j = 0; j <= length; j++)
         row[j] = j;
     for (; *typed; typed++) {
@@ -135,10 +132,14 @@ static int edit_distance(const char *typed, const char *name) {
         for (int j = 1; j <= length; j++) {
             int replaced = diagonal + (toupper((unsigned char)*typed) != name[j - 1]);
             diagonal = row[j];
-            row[j] = least(replaced, least(row[j], row[j - 1]) + 1);
+            row[j] = smaller(replaced, smaller(row[j], row[j - 1]) + 1);
         }
     }
     return row[length];
+}
+
+bool setting_is_misspelled_as(const setting *entry, const char *text) {
+    return edit_distance(text, entry->name) == 1;
 }
 
 const setting *setting_named(const char *name) {

@@ -40,6 +40,9 @@ const setting *setting_at(int index);
 /* Fails with the nearest name where there is no such setting. */
 const setting *setting_named(const char *name);
 
+/* By one letter, whatever the case. */
+bool setting_is_misspelled_as(const setting *entry, const char *text);
+
 /* The value of `text`, null for "auto" or nothing. NULL, naming the setting, for a wrong one. */
 cJSON *setting_parse(const setting *entry, const char *text);
 
