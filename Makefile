@@ -10,6 +10,9 @@ ROOT := $(dir $(lastword $(MAKEFILE_LIST)))
 # Every other one is a setting, which Make only passes on.
 KNOBS := V BUILD CC CXX CFLAGS
 
+# $(call knobs_of,GOAL,NAMES) is for names that another goal must refuse rather than ignore.
+knobs_of = $(if $(filter $1,$(MAKECMDGOALS)),$2)
+
 # What the user typed stays text: it is never expanded, and reaches a recipe only through the
 # environment, as "$$CROW_SET_NAME". CROW_GIVEN names the settings among them.
 TYPED := $(foreach name,$(.VARIABLES),$(if $(filter command,$(origin $(name))),$(name)))

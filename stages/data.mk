@@ -1,7 +1,7 @@
 # Pictures and models: `make predict`, and the parts that are built only where their library is.
 
 .PHONY: predict
-KNOBS += MODEL INPUT
+KNOBS += $(call knobs_of,predict,MODEL INPUT)
 
 NEEDS_predict := photos
 predict: | tools ## classify the pictures at INPUT with MODEL, as CSV

@@ -1,6 +1,6 @@
 # The fitness study: which cheap training ranks networks as a long one does. See docs/fitness.md.
 
-KNOBS += NETWORKS RECIPES
+KNOBS += $(call knobs_of,fitness-study,NETWORKS RECIPES)
 STUDY_OUT := "$${CROW_SET_OUT:-runs/fitness-study}"
 include $(ROOT)stages/study/fitness.mk
 

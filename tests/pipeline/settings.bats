@@ -5,13 +5,15 @@ load runs
 
 @test "a wrong setting gets one line and leaves no run" {
     refused 'did you mean ITERATIONS' crow_make search DATA=mnist ITERATONS=3
+    refused 'no setting MODEL' crow_make search "${SMALL[@]}" MODEL=bcsa
+    refused 'no setting NETWORKS' crow_make search "${SMALL[@]}" NETWORKS=9
     refused 'did you mean FLOCK' search flock=3
     refused 'whole number' search FLOCK=many
     refused 'from 1 to 10000' search FLOCK=10001
     refused 'bcsa-dfl' search METHOD=crow
     refused 'with its unit' search TIME=10
     refused 'from 2 to 8' search NODES=3,99
-    refused 'stages' search NODES=2,2,2,2,2,2,2
+    refused '7 stages' search NODES=2,2,2,2,2,2,2 DATA=./not-yet-read
     refused 'too many' search NODES=2,2,2,2
     refused 'too many' search IMAGE_SIZE=2
     refused 'smallest' search MAX_PARAMETERS=10

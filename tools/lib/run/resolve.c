@@ -8,6 +8,7 @@
 #include "run/inputs.h"
 #include "run/job.h"
 #include "run/machine.h"
+#include "run/setting_table.h"
 #include "run/settings.h"
 #include "run/timing.h"
 
@@ -29,6 +30,9 @@ static bool check_combination(const cJSON *settings) {
                command = field_is_set(settings, "EVALUATE");
     if (table && (command || field_is_set(settings, "DATA")))
         return fail("TABLE takes the place of %s; give only one", command ? "EVALUATE" : "DATA");
+    const int stages = setting_list(field_text(settings, "NODES"), NULL, 0);
+    if (stages > MAX_STAGES)
+        return fail("NODES has %d stages; the limit is %d", stages, MAX_STAGES);
     return only_with(settings, "TABLE", search, "`make search`") &&
            only_with(settings, "EVALUATE", search, "`make search`") &&
            only_with(settings, "FROM", search, "`make search`") &&

@@ -56,8 +56,6 @@ static bool build_space(run_context *run) {
                                   : fail("GENES has %d genes; the limit is %d", count, MAX_GENES);
     }
     int count = setting_list(run_text(run, "NODES"), numbers, MAX_STAGES);
-    if (count > MAX_STAGES)
-        return fail("NODES has %d stages; the limit is %d", count, MAX_STAGES);
     space_kind kind = field_is(run->settings, "SPACE", "wide") ? SPACE_WIDE : SPACE_PAPER;
     return space_of_networks(&run->space, kind, numbers, count, &run->frame);
 }
