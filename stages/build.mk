@@ -41,6 +41,7 @@ TEST_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/unit/support/*.
 tools: $(TOOLS) ## build the tools into build/bin
 
 clean: ## remove what was compiled; runs, trainings, results and fetched libraries stay
+	$(if $(filter $(CURDIR) /,$(abspath $(BUILD)/)),$(error BUILD='$(BUILD)' is not a build folder))
 	rm -rf $(addprefix $(BUILD)/,bin lib obj generated tests bench sanitized fuzz lint libcrow.a)
 
 distclean: clean ## also remove the libraries that set-up fetched

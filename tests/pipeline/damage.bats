@@ -101,3 +101,20 @@ harm() {
 @test "a killed search resumes to the same history and model, and repeats no training" {
     "$BATS_TEST_DIRNAME/soak.sh" 9 3>&-
 }
+
+@test "make clean removes only what was compiled" {
+    mkdir -p {build/{bin,deps},runs,cache,results,tests}/kept
+    refused 'not a build folder' make -n -f "$ROOT/Makefile" clean BUILD=
+    refused 'not a build folder' make -f "$ROOT/Makefile" clean BUILD=.
+    make -f "$ROOT/Makefile" clean
+    [[ $(echo */kept build/*) == 'cache/kept results/kept runs/kept tests/kept build/deps' ]]
+}
+
+@test "a bare -j starts a job a core, and no -j more than memory holds" {
+    run crow_make -j search "${SMALL[@]}" ITERATIONS=0 FINAL_EPOCHS=0 OUT="$PWD/a"
+    [[ $status == 0 && $output == *" $(nproc) at a time"* ]]
+    capped() { (ulimit -v 600000 && MAKEFLAGS=' -j9999' search ITERATIONS=0 FINAL_EPOCHS=0 OUT=b); }
+    run capped
+    [[ $status == 0 && $output == *'memory holds only'* ]]
+    (($(summary b .hardware.jobs) < 9999))
+}
