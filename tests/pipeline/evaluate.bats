@@ -52,6 +52,7 @@ SCRIPT
     program <<<'exit 9'
     run conduct search EVALUATE=./score GENES=5,5,5 OUT=out
     [[ $status == 1 && $output == *'candidates failed'*'status 9'* && ! -e out/summary.json ]]
+    [[ $output == *'best   none  mean   none'* ]]
     program <<<'echo 1'
     conduct search OUT=out
     [[ $(summary out .failures) == 0 ]]

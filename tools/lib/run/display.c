@@ -32,6 +32,13 @@ static phrase duration(double seconds) {
     return said;
 }
 
+static phrase fitness_text(double fitness) {
+    phrase said = {"  none"};
+    if (isfinite(fitness))
+        snprintf(said.text, sizeof said.text, "%.4f", fitness);
+    return said;
+}
+
 static phrase iteration_name(const run_context *run, int iteration) {
     phrase said;
     if (run_has(run, "ITERATIONS"))
@@ -123,10 +130,11 @@ void display_iteration(display *screen) {
     const int trained = run_has(run, "TABLE") ? history->latest_trainings : round.jobs;
     const forecast now = forecast_run(run, history, screen->workers);
     display_clear_bar(screen);
-    fprintf(stderr, "%s  best %.4f  mean %.4f  %2d new trainings  %2d cache hits",
+    fprintf(stderr, "%s  best %s  mean %s  %2d new trainings  %2d cache hits",
             iteration_name(run, history->iterations - 1).text,
-            field_number(history->all.best, "fitness"), failed < rows ? sum / (rows - failed) : NAN,
-            trained, rows - trained);
+            fitness_text(row_fitness(history->all.best)).text,
+            fitness_text(failed < rows ? sum / (rows - failed) : NAN).text, trained,
+            rows - trained);
     if (failed)
         fprintf(stderr, "  %d failed", failed);
     fprintf(stderr, "  %s left\n", duration(now.seconds_left).text);
