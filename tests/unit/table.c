@@ -58,6 +58,11 @@ static void genes_and_sizes_follow_from_the_file(void **state) {
     assert_false(space_limit(&table.space, (network_size){.parameters = 1000000}));
     assert_non_null(strstr(failure(), "whole counts"));
     table_free(&table);
+
+    assert_true(read_text("genome,accuracy,params,flops\n0,1,2,\n1,2,3,9\n", &table));
+    assert_false(space_limit(&table.space, (network_size){.flops = 1000}));
+    assert_true(space_limit(&table.space, (network_size){.parameters = 2}));
+    table_free(&table);
 }
 
 static void a_fault_names_its_row(void **state) {

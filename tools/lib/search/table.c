@@ -128,10 +128,11 @@ static bool find_space(const table_layout *layout, search_space *space) {
     return valid;
 }
 
-/* A size that is no whole count, such as 1.5 for millions, is unknown. */
+/* A size that is left empty or is no whole count, such as 1.5 for millions, is unknown. */
 static bool read_size(const table_layout *layout, int row, int column, int64_t *size) {
     double value = 0;
-    bool valid = column < 0 || csv_number(layout->csv, row, column, &value);
+    bool valid =
+        !*csv_text(layout->csv, row, column) || csv_number(layout->csv, row, column, &value);
     *size = value >= 1 && value <= LARGEST_SIZE && value == floor(value) ? (int64_t)value : 0;
     return valid;
 }
