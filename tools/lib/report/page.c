@@ -183,7 +183,7 @@ static void put_front(FILE *page, const record *run) {
         page_leave_out(page, "the list of the front");
     if (field_is_set(run->settings, "DATA"))
         fputs("<p>To train one of them, run <code>crow-nas train GENOME=</code> with its genome, "
-              "and the same <code>DATA</code>.</p>\n",
+              "and the same <code>DATA</code>, <code>WIDTHS</code> and <code>DENSE</code>.</p>\n",
               page);
 }
 
