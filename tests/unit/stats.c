@@ -35,7 +35,6 @@ static void descriptions_agree_with_scipy(void **state) {
     description of = stats_describe(FIRST, 10);
     assert_near(of.deviation, 3.6575644598253874, 1e-12);
     assert_near(of.mean_interval.low, 5.783536004631046, 1e-9);
-    assert_near(stats_quantile(FIRST, 10, 0.3), 6.7, 1e-12);
     assert_near(stats_binomial_interval(0.88, 100).low, 0.8018790057328857, 1e-12);
     assert_near(stats_binomial_interval(0, 7).high, 0.35433043506668743, 1e-12);
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "base/integers.h"
 #include "base/memory.h"
 #include "base/random.h"
 
@@ -32,8 +33,8 @@ typedef struct {
 /* A cell of the left half, and the pixels that it covers. The right half mirrors it. */
 static int cell_sum(const uint8_t *pixels, shape image, int row, int column, int *count) {
     int half = column < GRID / 2 ? column : GRID - 1 - column, sum = 0;
-    int top = row * image.height / GRID, bottom = ((row + 1) * image.height + GRID - 1) / GRID;
-    int left = half * image.width / GRID, right = ((half + 1) * image.width + GRID - 1) / GRID;
+    int top = row * image.height / GRID, bottom = divide_up((row + 1) * image.height, GRID);
+    int left = half * image.width / GRID, right = divide_up((half + 1) * image.width, GRID);
     int start = half == column ? left : image.width - right, run = (right - left) * image.channels;
     for (int y = top; y < bottom; y++)
         for (int i = 0; i < run; i++)

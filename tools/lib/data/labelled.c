@@ -4,11 +4,12 @@
 #include <string.h>
 
 #include "base/bounds.h"
+#include "base/integers.h"
 #include "base/memory.h"
 #include "data/pictures.h"
 
 static int compare(span a, span b, int (*order)(const char *, const char *, size_t)) {
-    int shared = order(a.text, b.text, a.length < b.length ? a.length : b.length);
+    int shared = order(a.text, b.text, smaller(a.length, b.length));
     return shared ? shared : a.length - b.length;
 }
 

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "base/cores.h"
+#include "base/integers.h"
 #include "base/memory.h"
 #include "data/decoder.h"
 
@@ -92,7 +93,7 @@ bool pictures_usual_side(picture_list pictures, int *side) {
                         decoder->measure(file, &size);
         mapping_close(&file);
         if (measured)
-            sides[count++] = size.height < size.width ? size.height : size.width;
+            sides[count++] = smaller(size.height, size.width);
         i += measured ? pictures.count / SAMPLES + 1 : 1;
     }
     *side = count ? (int)gsl_stats_int_median(sides, 1, count) : 0;

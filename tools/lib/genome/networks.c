@@ -3,6 +3,7 @@
 #include "genome/networks.h"
 
 #include "base/error.h"
+#include "base/integers.h"
 #include "base/memory.h"
 
 enum { MOST_OPTIONS = 8, FAST_WIDTH = 16 };
@@ -27,7 +28,7 @@ static option_list width_options(const search_space *space, int stage) {
     option_list list = {0};
     for (int i = 0; i < COUNT_OF(quarters); i++) {
         int width = (middle * quarters[i] + 4 * step - 1) / (4 * step) * step;
-        add_if_higher(&list, width < MAX_WIDTH ? width : MAX_WIDTH);
+        add_if_higher(&list, smaller(width, MAX_WIDTH));
     }
     return list;
 }

@@ -1,6 +1,7 @@
 #include "genome/plan.h"
 
 #include "base/error.h"
+#include "base/integers.h"
 #include "base/json.h"
 
 enum { KERNEL_AREA = 9 };
@@ -39,7 +40,7 @@ bool plan_check(const network_plan *plan) {
         return false;
     if (!(plan->rate_factor > 0 && plan->rate_factor <= MAX_RATE_FACTOR))
         return fail("the rate factor must be above 0 and at most %d", MAX_RATE_FACTOR);
-    int side = input.height < input.width ? input.height : input.width;
+    int side = smaller(input.height, input.width);
     if (!(side >> plan->stage_count))
         return fail("%d stages are too many for %dx%d images, as each halves them; use at most %d",
                     plan->stage_count, input.height, input.width,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/csv.h"
+#include "base/integers.h"
 #include "base/memory.h"
 #include "data/pictures.h"
 #include "train/classifier.h"
@@ -73,8 +74,8 @@ bool predict_pictures(const prediction *job, const char *input) {
         shape_size(job->network->image) + job->network->plan.classes * sizeof(float);
     int most = (int)(CHUNK_BYTES / bytes_each) + 1, rows = 0;
     for (int first = 0; done && first < pictures.count; first += most) {
-        int left = pictures.count - first;
-        picture_list chunk = {&files, pictures.indices + first, left < most ? left : most};
+        picture_list chunk = {&files, pictures.indices + first,
+                              smaller(pictures.count - first, most)};
         done = predict_chunk(job, chunk, &rows);
     }
     free(pictures.indices);

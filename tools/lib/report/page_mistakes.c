@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/integers.h"
 #include "base/memory.h"
 #include "data/dataset.h"
 #include "report/page.h"
@@ -55,7 +56,7 @@ static bool read_answers(test_results *test, const record *run) {
 
 /* Sets each shown class's place in the matrix, and -1 for the rest. Returns how many are shown. */
 static int choose_classes(int *places, const test_results *test) {
-    int classes = test->data.classes, shown = classes < MOST_CLASSES ? classes : MOST_CLASSES;
+    int classes = test->data.classes, shown = smaller(classes, MOST_CLASSES);
     int *mistakes = allocate(classes, sizeof *mistakes);
     for (const answer *one = test->answers; one < test->answers + test->count; one++)
         mistakes[one->label] += one->predicted != one->label;

@@ -1,6 +1,7 @@
 #include "run/timing.h"
 
 #include "base/clock.h"
+#include "base/integers.h"
 #include "base/random.h"
 #include "run/ending.h"
 #include "run/job.h"
@@ -132,8 +133,7 @@ static void size_candidates(run_context *run, const sample *drawn, double second
 bool timing_settle(run_context *run, const dataset *data, int workers, double started) {
     cJSON *settings = run->settings, *pace = cJSON_AddObjectToObject(settings, "pace");
     put_number(pace, "workers", workers);
-    const int side =
-        data->image.height < data->image.width ? data->image.height : data->image.width;
+    const int side = smaller(data->image.height, data->image.width);
     if (side >= 32 && side >> run->space.stage_count >= 2)
         settle_number(settings, "IMAGE_SIZE",
                       floor(fmax(data->image.height, data->image.width) / 2));

@@ -35,11 +35,6 @@ int method_default_flock(const search_method *method) {
     return method->default_flock;
 }
 
-const char *move_kind_name(move_kind kind) {
-    static const char *const names[] = {"start", "flight", "aware", "offspring", "random"};
-    return names[kind];
-}
-
 gsl_rng *crow_stream(const search_state *search, const char *purpose, int crow_index) {
     return random_stream(search->settings.seed, purpose, search->iteration, crow_index);
 }

@@ -44,9 +44,6 @@ typedef enum {
     MOVE_RANDOM,
 } move_kind;
 
-/* "start", "flight", "aware", "offspring" or "random". */
-const char *move_kind_name(move_kind kind);
-
 /* A number that does not apply to the move is -1. */
 typedef struct {
     genome position;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/integers.h"
 #include "base/memory.h"
 
 static const double LARGEST_SIZE = 1e18;
@@ -31,7 +32,7 @@ static void measure_genomes(table_layout *layout) {
     for (int row = 0; row < layout->csv->row_count; row++) {
         const char *text = csv_text(layout->csv, row, layout->genome);
         size_t length = strnlen(text, MAX_GENES);
-        longest = length > longest ? length : longest;
+        longest = larger(length, longest);
         if (++rows_of_length[length] > rows_of_length[layout->genome_length])
             layout->genome_length = length;
         if (!is_number(text) || (text[0] == '0' && text[1]))

@@ -1,13 +1,8 @@
 #include "stats/describe.h"
 
 #include <gsl/gsl_cdf.h>
-#include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/memory.h"
 
 static const double UPPER_TAIL = 0.025;
 
@@ -23,14 +18,6 @@ description stats_describe(const double *values, int count) {
     }
     of.mean_interval = (interval){of.mean - margin, of.mean + margin};
     return of;
-}
-
-double stats_quantile(const double *values, int count, double share) {
-    double *sorted = memcpy(allocate(count, sizeof *sorted), values, count * sizeof *sorted);
-    gsl_sort(sorted, 1, count);
-    double quantile = gsl_stats_quantile_from_sorted_data(sorted, 1, count, share);
-    free(sorted);
-    return quantile;
 }
 
 interval stats_binomial_interval(double share, int trials) {

@@ -15,8 +15,5 @@ typedef struct {
 /* Every number is NaN where `count` is 0. */
 description stats_describe(const double *values, int count);
 
-/* The value below which `share` of the values lie, interpolated. `count` is at least 1. */
-double stats_quantile(const double *values, int count, double share);
-
 /* Wilson's 95% interval for a share, such as an accuracy, seen in `trials` trials. */
 interval stats_binomial_interval(double share, int trials);
