@@ -3,7 +3,7 @@
 
 BENCHES := bench bench-time-to-80 bench-race bench-resnet9
 .PHONY: $(BENCHES) bench-programs
-KNOBS += OPTIONS
+KNOBS += $(call knobs_of,bench%,OPTIONS)
 
 BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,$(wildcard tests/bench/*.c))
 run_peer = @PYTHONDONTWRITEBYTECODE=1 CROW_BIN="$$PWD/$(BIN)" \

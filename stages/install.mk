@@ -1,7 +1,7 @@
 # Installing, and the source archive. stages/install/ holds the command and its manual page.
 
 .PHONY: install uninstall dist
-KNOBS += PREFIX DESTDIR
+KNOBS += $(call knobs_of,install uninstall,PREFIX DESTDIR)
 
 NEEDS_install := photos onnx plots
 install: tools ## PREFIX=... (/usr/local): install the crow-nas command

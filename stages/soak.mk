@@ -1,7 +1,7 @@
 # The long checks of the pipeline itself. `make test` has a short soak.
 
 .PHONY: soak bench-pipeline
-KNOBS += KILLS
+KNOBS += $(call knobs_of,soak,KILLS)
 KILLS := 200
 
 NEEDS_soak := test onnx plots

@@ -1,7 +1,7 @@
 # The tests: cmocka programs, bats files, the same programs under sanitizers, and the fuzzers.
 
 .PHONY: test test-unit test-slurm test-sanitized fuzz fuzzers
-KNOBS += ONLY FUZZ_SECONDS
+KNOBS += $(call knobs_of,test% fuzz%,ONLY FUZZ_SECONDS)
 
 # ONLY= picks suites or fuzzers by name, such as ONLY="csv wilcoxon".
 picked = $(if $(ONLY),$(filter $(foreach name,$(ONLY),%/$(name) %/$(name).bats),$1),$1)

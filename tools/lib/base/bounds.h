@@ -22,6 +22,11 @@ enum {
     MAX_SECONDS = 365 * 24 * 3600,
     MAX_RATE_FACTOR = 100,
     MAX_REPLAY_SEEDS = 100000,
+    MAX_STUDY_RECIPES = 32,
+    MAX_STUDY_SEEDS = 100,
+    MAX_STUDY_NETWORKS = 1000,
+    MAX_GPUS = 64,
+    MAX_GPU_SLOTS = 64,
     MAX_GENES = 192,
     MAX_CHOICES = 62, /* of a gene: a digit or a letter */
 };

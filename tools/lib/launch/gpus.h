@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-enum { MAX_GPUS = 64, MAX_GPU_SLOTS = 64 };
+#include "base/bounds.h"
 
 typedef struct {
     const char *names[MAX_GPUS]; /* as CUDA_VISIBLE_DEVICES takes them */

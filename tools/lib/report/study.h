@@ -7,8 +7,6 @@
 #include "report/record.h"
 #include "report/sheet.h"
 
-enum { MAX_STUDY_RECIPES = 32, MAX_STUDY_SEEDS = 100, MAX_STUDY_NETWORKS = 1000 };
-
 typedef struct {
     int images;
     double epochs;
