@@ -2,19 +2,26 @@
 
 load cluster
 
-SETTINGS=("${SMALL_DATA[@]}" 'NODES=3,4' METHOD=bcsa-dfl FLOCK=3 ITERATIONS=1 EPOCHS=40 FINALISTS=1
+SETTINGS=("${SMALL_DATA[@]}" 'NODES=3,4' METHOD=bcsa-dfl FLOCK=3 ITERATIONS=1 EPOCHS=4 FINALISTS=1
     RANDOM_NETWORKS=0 FINAL_EPOCHS=2 CHECKPOINT=0.02s)
 
 checkpoints() { find cache -name '*.checkpoint' | grep .; }
 
-# Holds the jobs on a node still, in the middle of a training, so that none ends before its fault.
-freeze_training_on() {
-    local trainers
-    mapfile -t trainers < <(ps -o pid=,comm= -p "$(job_processes "$1" | paste -sd ,)" |
-        awk '$2 == "train-one" { print $1 }')
-    kill -STOP "${trainers[@]}" || return
-    checkpoints || { kill -CONT "${trainers[@]}" && return 1; }
+# Takes the lock of each training that another cache holds, so that no job ends before its fault.
+hold_trainings_of() {
+    local result lock
+    held=()
+    for result in "$1"/trainings/*/*.result; do
+        result=cache/${result#"$1"/}
+        mkdir -p "${result%/*}"
+        exec {lock}>"${result%.result}.lock"
+        flock "$lock"
+        held+=("$lock")
+    done
 }
+
+# Three jobs on two nodes of two CPUs leave neither node empty.
+three_are_running() { [[ $(squeue --noheader --format=%T | xargs) == 'RUNNING RUNNING RUNNING' ]]; }
 
 start_search() {
     env --default-signal=INT setsid make -C "$ROOT" -j3 search "${SETTINGS[@]}" LAUNCHER=slurm \
@@ -31,15 +38,16 @@ start_search() {
 }
 
 @test "a search ends as a local one does, past a cancelled job and a lost node" {
+    conduct search "${SETTINGS[@]}" OUT=local CACHE=local-cache
+    hold_trainings_of local-cache
     start_search
-    eventually freeze_training_on one
+    eventually three_are_running
     scancel --user="$UID" --nodelist=one
     eventually grep 'ended as CANCELLED' messages
-    eventually freeze_training_on one
+    eventually three_are_running
     kill_node one
+    for lock in "${held[@]}"; do flock --unlock "$lock"; done
     wait "$driver" || { cat messages && false; }
     grep 'ended as NODE_FAIL' messages
-
-    conduct search "${SETTINGS[@]}" OUT=local CACHE=local-cache
     same_ending local slurm
 }
