@@ -1,6 +1,7 @@
 """Images a second and peak memory, ours beside PyTorch's, on one thread; then on two cores."""
 
 import argparse
+import functools
 import itertools
 import multiprocessing
 import os
@@ -124,17 +125,30 @@ def print_two_cores(options: argparse.Namespace) -> None:
         ours.print_row([name, f"{value:.0f}", f"{value / speeds['one job']:.2f}x"])
 
 
+def print_peak(options: argparse.Namespace) -> None:
+    """What the core can do: a convolution so wide that nothing but arithmetic counts."""
+    channels, side, count = 512, 32, 4
+    flops = 2 * 9 * channels**2 * side**2 * count
+    ours.print_heading("PyTorch's convolution of 512 channels, on one thread:", ["", "GFLOP/s"])
+    for dtype in (torch.float32, torch.bfloat16)[: 1 + (peer.has_bf16() and not options.avx2)]:
+        layout = {"dtype": dtype, "memory_format": torch.channels_last}
+        layer = torch.nn.Conv2d(channels, channels, 3, padding=1).to(**layout).requires_grad_(False)
+        images = torch.randn(count, channels, side, side).to(**layout)
+        speed = peer.calls_per_second(functools.partial(layer, images), options.seconds)
+        ours.print_row([dtype, f"{speed * flops / 1e9:.0f}"])
+
+
 def is_picked(words: list[str], row: set[str]) -> bool:
     return set(words) <= row
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("only", nargs="*", help="words that a row must have, or 'cores'")
+    parser.add_argument("only", nargs="*", help="words that a row must have, or 'cores' or 'peak'")
     parser.add_argument("--seconds", type=float, default=1.5, help="of each of our measurements")
     parser.add_argument("--avx2", action="store_true", help="hold both sides to AVX2 and fp32")
     options = parser.parse_args()
-    known = {"training", "inference", "cores", *SIZES, *IMAGES, *NETWORKS}
+    known = {"training", "inference", "cores", "peak", *SIZES, *IMAGES, *NETWORKS}
     if not set(options.only) <= known:
         parser.error(f"rows are picked by these words: {' '.join(sorted(known))}")
     if options.avx2:
@@ -148,6 +162,8 @@ def main() -> None:
         print_comparison(mode, options)
     if is_picked(options.only, {"cores"}) and ours.CORES > 1:
         print_two_cores(options)
+    if is_picked(options.only, {"peak"}):
+        print_peak(options)
 
 
 if __name__ == "__main__":
