@@ -21,9 +21,7 @@ static void put_header(const prediction *job) {
 }
 
 static void put_row(const prediction *job, const char *path, const float *probabilities) {
-    int classes = job->network->plan.classes, best = 0;
-    for (int c = 1; c < classes; c++)
-        best = probabilities[c] > probabilities[best] ? c : best;
+    const int classes = job->network->plan.classes, best = likeliest_class(probabilities, classes);
     csv_put_text(job->stream, path);
     fputc(',', job->stream);
     csv_put_text(job->stream, job->network->class_names[best]);

@@ -73,9 +73,7 @@ static cJSON *predictions_of(const dataset *data, image_range split, const float
     cJSON *classes = cJSON_AddArrayToObject(predictions, "predicted");
     cJSON *shares = cJSON_AddArrayToObject(predictions, "probability");
     for (int image = 0; image < split.count; image++, probabilities += data->classes) {
-        int best = 0;
-        for (int c = 1; c < data->classes; c++)
-            best = probabilities[c] > probabilities[best] ? c : best;
+        const int best = likeliest_class(probabilities, data->classes);
         cJSON_AddItemToArray(labels, cJSON_CreateNumber(data->labels[split.first + image]));
         cJSON_AddItemToArray(classes, cJSON_CreateNumber(best));
         cJSON_AddItemToArray(shares, cJSON_CreateNumber(round(probabilities[best] * 1e6) / 1e6));

@@ -77,6 +77,13 @@ bool classify(const classifier *network, shape image, int count, const uint8_t *
     return succeeded;
 }
 
+int likeliest_class(const float *probabilities, int classes) {
+    int best = 0;
+    for (int c = 1; c < classes; c++)
+        best = probabilities[c] > probabilities[best] ? c : best;
+    return best;
+}
+
 static double balanced_accuracy(const int *right, const int *seen, int classes) {
     double sum = 0;
     int present = 0;
@@ -93,11 +100,9 @@ scores scores_of(int count, int classes, const float *probabilities, const uint1
     double loss = 0;
     for (int i = 0; i < count; i++, probabilities += classes) {
         const int label = labels[i];
-        int best = 0;
-        for (int c = 0; c < classes; c++) {
-            best = probabilities[c] > probabilities[best] ? c : best;
+        const int best = likeliest_class(probabilities, classes);
+        for (int c = 0; c < classes; c++)
             correct_outputs += (probabilities[c] > 0.5f) == (c == label);
-        }
         correct += best == label;
         right[label] += best == label;
         seen[label]++;

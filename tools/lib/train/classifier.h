@@ -17,6 +17,9 @@ bool classify(const classifier *network, shape image, int count,
               const uint8_t *pixels, /* (count, H, W, C) */
               float *probabilities); /* (count, classes) */
 
+/* The first of the highest. */
+int likeliest_class(const float *probabilities, int classes);
+
 typedef struct {
     int count;
     double accuracy;   /* top-1 */
