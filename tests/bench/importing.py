@@ -3,6 +3,7 @@
 import argparse
 import multiprocessing
 import os
+import shutil
 import subprocess
 import tempfile
 import time
@@ -19,6 +20,7 @@ PHOTO_SIZE = (4000, 3000)
 DIFFERENT_PHOTOS = 20  # the others are hard links to these; neither side gains by that
 SIDE = 64
 CIFAR_BATCH = 10_000
+REPEATS = 5  # a virtual machine's cost of fresh memory varies severalfold
 
 
 @dataclass
@@ -94,9 +96,14 @@ def time_cifar(folder: Path, times: int) -> None:
     records.tofile(data / "test_batch.bin")
     for batch in range(1, 6 * times):
         (data / f"data_batch_{batch}.bin").hardlink_to(data / "test_batch.bin")
-    first, again = run_import(data, folder / "cache"), run_import(data, folder / "cache")
-    print(f"{6 * times * CIFAR_BATCH} images in CIFAR-10's format")
-    print(f"  import: {first}\n  import again: {again}")
+    costs = []
+    for _ in range(REPEATS):
+        shutil.rmtree(folder / "cache", ignore_errors=True)
+        costs.append(run_import(data, folder / "cache"))
+    costs.sort(key=lambda cost: cost.wall)
+    print(f"{6 * times * CIFAR_BATCH} images in CIFAR-10's format, {REPEATS} times")
+    print(f"  fastest: {costs[0]}\n  median: {costs[REPEATS // 2]}\n  slowest: {costs[-1]}")
+    print(f"  import again: {run_import(data, folder / 'cache')}")
 
 
 def main() -> None:

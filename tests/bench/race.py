@@ -5,12 +5,12 @@ half its time to the final training. The other rows show where a difference come
 """
 
 import argparse
-import dataclasses
-import functools
 import time
 import warnings
+from collections.abc import Callable
 
 import optuna
+import our_recipe
 import ours
 import peer
 import recipes
@@ -18,14 +18,26 @@ import torch
 from ours import Json
 
 STAGE_BITS = (3, 6, 10)
-RECIPES = {"one-cycle SGD": recipes.Recipe()}
-RECIPES["Muon from identity filters"] = recipes.Recipe(muon=True, rate=0.02, batch=128)
+ROWS = ("ours", "peer", "ours-no-search", "peer-no-search", "peer-our-recipe")
 CHECKS = 3
+TIMED_IMAGES = 1024
+
+# From a genome, and the images and epochs that it will be trained for.
+TrainerMaker = Callable[[str, int, float], recipes.Trainer]
 
 
-def trainer_for(genome: str, recipe: recipes.Recipe) -> recipes.Trainer:
-    network = peer.network_of(ours.plan_of(genome), dropout=0)
-    return recipes.Trainer(network, recipe, recipes.fastest_setting())
+def with_sgd(rate: float) -> TrainerMaker:
+    def make(genome: str, _: int, epochs: float) -> recipes.Trainer:
+        shift, erased = (4, 8) if epochs >= 30 else (2, 0) if epochs >= 3 else (0, 0)
+        recipe = recipes.Recipe(rate=rate, shift=shift, erased=erased)
+        network = peer.network_of(ours.plan_of(genome), dropout=0)
+        return recipes.Trainer(network, recipe, recipes.fastest_setting())
+
+    return make
+
+
+def with_our_recipe(path: str) -> TrainerMaker:
+    return lambda genome, *length: our_recipe.Trainer(ours.plan_of(genome), path, *length)
 
 
 def genome_of(trial: optuna.trial.BaseTrial) -> str:
@@ -35,9 +47,9 @@ def genome_of(trial: optuna.trial.BaseTrial) -> str:
     )
 
 
-def search(data: recipes.Data, recipe: recipes.Recipe, seconds: float, images: int) -> optuna.Study:
+def search(data: recipes.Data, make: TrainerMaker, seconds: float, images: int) -> optuna.Study:
     def fitness(trial: optuna.Trial) -> float:
-        trainer, checks = trainer_for(genome_of(trial), recipe), 1
+        trainer, checks = make(genome_of(trial), images, 1), 1
         for done in trainer.run(data.training[:images], epochs=1):
             if done * CHECKS >= checks:
                 trial.report(trainer.accuracy(data.validation[: images // 10]), checks)
@@ -53,22 +65,20 @@ def search(data: recipes.Data, recipe: recipes.Recipe, seconds: float, images: i
     return study
 
 
-def peer_job(
-    path: str, recipe: recipes.Recipe, searches: bool, options: argparse.Namespace
-) -> Json:
-    start, seconds = time.perf_counter(), 60 * options.peer_minutes
+def peer_job(path: str, make: TrainerMaker, searches: bool, seconds: float, images: int) -> Json:
+    start = time.perf_counter()
     torch.manual_seed(1)
     data, genome, trainings = recipes.Data(path), ours.PAPER_GENOME, 0
     if searches:
-        study = search(data, recipe, seconds / 2, options.trial_images)
+        study = search(data, make, seconds / 2, images)
         genome, trainings = genome_of(study.best_trial), len(study.trials)
-    trainer = trainer_for(genome, dataclasses.replace(recipe, shift=2))
-    trainer.fit(data.all_training, seconds=max(1, seconds - (time.perf_counter() - start)))
-    result = {
-        "genome": genome,
-        "trainings": trainings,
-        "test_accuracy": trainer.accuracy(data.test),
-    }
+    count = len(data.all_training)
+    pace = make(genome, count, 10).fit(data.training[:TIMED_IMAGES], epochs=1) / TIMED_IMAGES
+    left = max(1, seconds - (time.perf_counter() - start))
+    trainer = make(genome, count, left / pace / count)
+    trainer.fit(data.all_training, seconds=left)
+    accuracy = trainer.accuracy(data.test, data.mirrors)
+    result = {"genome": genome, "trainings": trainings, "test_accuracy": accuracy}
     return {**result, "seconds": time.perf_counter() - start}
 
 
@@ -90,27 +100,32 @@ def main() -> None:
     parser.add_argument("--time", default="4m", help="our TIME")
     parser.add_argument("--peer-minutes", type=float, default=40)
     parser.add_argument("--trial-images", type=int, default=10000, help="that each trial sees")
-    parser.add_argument("--main", action="store_true", help="only the first row of each side")
+    parser.add_argument("--rate", type=float, default=0.03, help="the peak of the peer's cycle")
+    parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS)
     options = parser.parse_args()
     torch.set_num_threads(ours.CORES)
     warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     journal, data = ours.Journal("bench-race"), ours.typed("DATA", "cifar10")
+    path = ours.data_set_file(data)
 
-    settings = (f"DATA={data}", f"TIME={options.time}")
-    rows = {"ours": journal.whole_job("search", "search", *settings)}
-    if not options.main:
-        rows["ours, no search"] = our_training(journal, data, rows["ours"]["seconds"])
+    def our_search() -> Json:
+        return journal.whole_job("search", "search", f"DATA={data}", f"TIME={options.time}")
+
+    def measure(row: str) -> Json:
+        if row == "ours":
+            return our_search()
+        if row == "ours-no-search":
+            return our_training(journal, data, our_search()["seconds"])
+        make = with_our_recipe(path) if "our-recipe" in row else with_sgd(options.rate)
+        sizes = 60 * options.peer_minutes, options.trial_images
+        name = f"{row}; {options.peer_minutes} minutes; {options.trial_images}; {options.rate}"
+        return journal.once(name, lambda: peer_job(path, make, "no-search" not in row, *sizes))
+
     title = f"{ours.processor()}, {ours.CORES} cores; PyTorch {torch.__version__}"
     ours.print_heading(title, ["", "minutes", "networks tried", "genome", "test top-1"])
-    for name, result in rows.items():
-        show(name, result)
-    usual, with_muon = RECIPES
-    peers = [(usual, True), (with_muon, True), (usual, False)]
-    for recipe, searches in peers[: 1 if options.main else None]:
-        name = f"{'Optuna and PyTorch' if searches else 'PyTorch, no search'}, {recipe}"
-        job = functools.partial(peer_job, rows["ours"]["file"], RECIPES[recipe], searches, options)
-        show(name, journal.once(f"{name}; {options.peer_minutes} minutes", job))
+    for row in options.rows:
+        show(row, measure(row))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
-"""How the peers train: the usual one-cycle SGD, or our recipe, for some epochs or seconds."""
+"""How the peers train: the usual one-cycle SGD, for some epochs or seconds."""
 
 import json
 import math
+import random
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -47,11 +48,12 @@ class Data:
 
 @dataclass(frozen=True)
 class Recipe:
-    muon: bool = False
     rate: float = 0.03
     batch: int = 64
     mirror: bool = True
     shift: int = 0
+    erased: int = 0
+    smoothing: float = 0.1
 
 
 def fastest_setting() -> peer.Setting:
@@ -70,6 +72,11 @@ def augment(images: Tensor, recipe: Recipe) -> Tensor:
         corners = torch.randint(2 * recipe.shift + 1, (len(images), 2)).tolist()
         pairs = zip(padded, corners, strict=True)
         images = torch.stack([one[:, y : y + height, x : x + width] for one, (y, x) in pairs])
+    if recipe.erased:
+        spans = [side - recipe.erased + 1 for side in images.shape[2:]]
+        for one in images:
+            y, x = (random.randrange(span) for span in spans)
+            one[:, y : y + recipe.erased, x : x + recipe.erased] = 0
     return images
 
 
@@ -80,48 +87,26 @@ def batches(split: Split, size: int) -> Iterator[Split]:
             yield split[order[first : first + size]]
 
 
-class Muon(torch.optim.Optimizer):
-    """The rule of tools/lib/train/backend.h."""
-
-    def __init__(self, filters: list[nn.Parameter]) -> None:
-        super().__init__(filters, {"lr": 0.1})
-
-    @torch.no_grad()
-    def step(self) -> None:
-        for weight in self.param_groups[0]["params"]:
-            velocity = self.state[weight].setdefault("velocity", torch.zeros_like(weight))
-            x = weight.grad.add(velocity.mul_(0.6).add_(weight.grad), alpha=0.6).flatten(1)
-            x = x / (x.norm() + 1e-7)
-            for _ in range(3):
-                gram = x @ x.T
-                x = 3.4445 * x + (-4.7750 * gram + 2.0315 * gram @ gram) @ x
-            weight.mul_(len(weight) ** 0.5 / weight.norm())
-            weight.sub_(x.view(weight.shape), alpha=self.param_groups[0]["lr"])
-
-
 class Trainer:
     def __init__(self, network: nn.Module, recipe: Recipe, setting: peer.Setting) -> None:
         self.network, self.recipe, self.setting = setting.place(network), recipe, setting
-        filters = [p for p in network.parameters() if recipe.muon and p.ndim == 4]
-        for weight in filters[1:]:
-            nn.init.dirac_(weight.data[: weight.shape[1]])
-        others = [p for p in network.parameters() if not (recipe.muon and p.ndim == 4)]
-        self.optimisers = [peer.sgd(others, recipe.rate), *([Muon(filters)] if filters else [])]
+        self.optimiser = peer.sgd(list(network.parameters()), recipe.rate)
+
+    def update(self, done: float) -> None:
+        """`done` is the share of the training that lies behind."""
+        peak = 0.25
+        cycle = min(0.04 + 0.96 * done / peak, (1 - done) / (1 - peak))
+        self.optimiser.param_groups[0]["lr"] = self.recipe.rate * cycle
+        self.optimiser.step()
 
     def step(self, batch: Split, done: float) -> None:
-        """`done` is the share of the training that lies behind."""
-        peak = 0.15 if self.recipe.muon else 0.25
-        cycle = min(0.04 + 0.96 * done / peak, (1 - done) / (1 - peak))
         images = augment(batch.images, self.recipe).contiguous(memory_format=self.setting.layout)
         with self.setting.autocast():
-            logits = self.network(images)
-            loss = nn.functional.cross_entropy(logits, batch.labels, label_smoothing=0.1)
+            logits, smoothing = self.network(images), self.recipe.smoothing
+            loss = nn.functional.cross_entropy(logits, batch.labels, label_smoothing=smoothing)
         loss.backward()
-        rates = (self.recipe.rate * cycle, 0.1 * (1 - done))
-        for optimiser, rate in zip(self.optimisers, rates, strict=False):
-            optimiser.param_groups[0]["lr"] = rate
-            optimiser.step()
-            optimiser.zero_grad(set_to_none=True)
+        self.update(done)
+        self.optimiser.zero_grad(set_to_none=True)
 
     def run(
         self, split: Split, epochs: float = math.inf, seconds: float = math.inf
@@ -144,9 +129,15 @@ class Trainer:
         return time.perf_counter() - start
 
     @torch.no_grad()
-    def accuracy(self, split: Split) -> float:
+    def accuracy(self, split: Split, mirrors: bool = False) -> float:
+        """With `mirrors`, each image is averaged with its mirror image, as by our models."""
+
+        def guess(images: Tensor) -> Tensor:
+            views = [images, images.flip(3)] if mirrors else [images]
+            return sum(self.network(view).float().softmax(1) for view in views).argmax(1)
+
         self.network.eval()
         size = 64 if self.setting.device == "cpu" else 1024
         with self.setting.autocast():
-            guesses = [self.network(images).argmax(1) for images in split.images.split(size)]
+            guesses = [guess(images) for images in split.images.split(size)]
         return (torch.cat(guesses) == split.labels).float().mean().item()

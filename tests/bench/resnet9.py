@@ -37,7 +37,7 @@ def peer_job(path: str, seed: int, seconds: float, rate: float) -> Json:
     network = resnet9(data.shape[2], data.classes)
     trainer = recipes.Trainer(network, recipe, recipes.fastest_setting())
     trainer.fit(data.all_training, seconds=seconds)
-    return {"test_accuracy": trainer.accuracy(data.test)}
+    return {"test_accuracy": trainer.accuracy(data.test, data.mirrors)}
 
 
 def main() -> None:
