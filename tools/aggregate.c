@@ -9,10 +9,7 @@ static const char USAGE[] = "N\n"
                             "and iterations/N/state.json.";
 
 int main(int argc, char **argv) {
-    const operands arguments = options_parse(argc, argv, USAGE, (const option[]){{0}});
-    int iteration;
-    if (arguments.count != 1 || !parse_integer(arguments.values[0], &iteration) || iteration < 0)
-        die_usage("give the number of an iteration; see --help");
+    const int iteration = options_parse_index(argc, argv, USAGE);
     run_context run;
     must(run_open_search(&run) && iteration_aggregate(&run, iteration));
     return 0;

@@ -73,7 +73,7 @@ harm() {
     done
 }
 
-@test "a second make on the same OUT is turned away, and Ctrl-C says how to go on" {
+@test "a second make on the same OUT is turned away, and Ctrl-C stops within a second and says how to go on" {
     setsid env --default-signal=INT make -C "$ROOT" search "${SMALL[@]}" EPOCHS=10000 \
         CACHE="$PWD/cache" OUT="$PWD/out" &>log 3>&- &
     first=$!
@@ -81,7 +81,9 @@ harm() {
     run search EPOCHS=10000 OUT=out
     state=$("$CROW_BIN/status" out)
     kill -INT -- -$first
+    interrupted=${EPOCHREALTIME/[.,]/}
     wait $first || true
+    ((${EPOCHREALTIME/[.,]/} - interrupted < 1000000))
     [[ $status == 1 && $output == *'already running'* && $state == state*running* ]]
     grep -q "to go on.*make search OUT=$PWD/out" log
     [[ $("$CROW_BIN/status" out) == state*stopped* && -z $(stored_results) ]]
@@ -96,6 +98,21 @@ harm() {
     same_ending a b
     # A result holds its training's seconds, so two trainings would differ.
     for result in a/jobs/*.result; do cmp "$result" "b/${result#a/}"; done
+}
+
+@test "a run that is moved, and whose tools are rebuilt, trains nothing" {
+    search OUT=a
+    cp -r a unmoved && mv a moved
+    before=$(stored_results cache && stored_results moved)
+    # Other bytes, later times, another commit and another place.
+    mkdir -p rebuilt/lib && cp -r "$CROW_BIN" rebuilt/bin && cp -r "$CROW_BIN/../lib/crow-nas" rebuilt/lib
+    ln -s "$CROW_BIN/../deps" rebuilt/deps
+    strip rebuilt/bin/* rebuilt/lib/crow-nas/*
+    for out in moved new; do
+        rebuilt/bin/conduct --root "$ROOT" --commit later search "${SMALL[@]}" OUT=$out
+        same_ending unmoved $out
+    done
+    [[ $(stored_results cache && stored_results moved) == "$before" ]]
 }
 
 @test "a killed search resumes to the same history and model, and repeats no training" {

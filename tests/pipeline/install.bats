@@ -35,6 +35,15 @@ listing() { find stage -printf '%p %s %T@\n' | sort; }
     [ -z "$(find stage ! -type d)" ]
 }
 
+@test "the archive of make dist holds the last commit, and knows its name" {
+    git -C "$ROOT" rev-parse HEAD &>/dev/null || skip "not a git checkout"
+    git clone -q "file://$ROOT" clone
+    make -C clone dist
+    tar -xzf clone/crow-nas-*.tar.gz
+    diff -r --exclude={.git,'*.tar.gz',commit} clone crow-nas-*/
+    [[ $(git -C clone rev-parse HEAD) == "$(cat crow-nas-*/stages/install/commit)"* ]]
+}
+
 @test "install leaves alone a folder of that name that it did not make" {
     mkdir -p "stage$PREFIX/lib/crow-nas" && touch "stage$PREFIX/lib/crow-nas/notes"
     run make -C "$ROOT" uninstall DESTDIR="$PWD/stage" PREFIX="$PREFIX"

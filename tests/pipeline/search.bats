@@ -146,3 +146,11 @@ load runs
     conduct search OUT=b
     same_ending a b
 }
+
+@test "a longer TIME extends a run, and keeps its history" {
+    conduct search "${SMALL_DATA[@]}" NODES=3,4 TIME=2s OUT=a
+    cp a/history.csv short.csv
+    conduct search OUT=a TIME=5s
+    cmp -n "$(stat -c %s short.csv)" short.csv a/history.csv
+    (($(wc -l <a/history.csv) > $(wc -l <short.csv)))
+}

@@ -24,6 +24,29 @@ load runs
     [[ ! -e runs ]]
 }
 
+@test "a value past a limit is refused in a second of CPU and 200 MB" {
+    capped() { (ulimit -v 200000 -t 1 && "$@"); }
+    refused 'from 2 to 8' capped search NODES=3,9
+    refused 'limit is 6' capped search NODES=2,2,2,2,2,2,2
+    refused 'from 1 to 1024' capped search WIDTHS=4,1025
+    refused 'from 0 to 16384' capped search DENSE=16385
+    refused 'from 1 to 10000' capped search FLOCK=2G
+    refused 'from 2 to 512' capped search IMAGE_SIZE=513
+    refused 'from 8 to 512' capped search PHOTO_SIZE=513
+    refused '32768' capped "$CROW_BIN/decode" --classes 32769 100
+    [[ ! -e runs ]]
+}
+
+@test "a setting that has no part in a run is named" {
+    small_table >t.csv
+    run conduct search TABLE=t.csv ITERATIONS=0 SPACE=wide EPOCHS=3
+    [[ $status == 0 && $output == *'SPACE has no effect'*'EPOCHS has no effect'* ]]
+    run conduct train "${SMALL_DATA[@]}" GENOME=100-010000 EPOCHS=1 IMAGE_SIZE=4 FINAL_EPOCHS=9
+    [[ $status == 0 && $output == *'IMAGE_SIZE has no effect'*'FINAL_EPOCHS has no effect'* ]]
+    run search ITERATIONS=0 FINAL_EPOCHS=0
+    [[ $status == 0 && $output != *'no effect'* ]]
+}
+
 @test "other settings or other data for a run are refused by name, and change nothing" {
     search OUT=out FINAL_EPOCHS=0
     before=$(find out -type f -printf '%p %T@\n')

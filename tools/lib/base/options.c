@@ -81,3 +81,11 @@ operands options_parse(int argc, char **argv, const char *usage, const option *o
     free(table);
     return (operands){argv + optind, argc - optind};
 }
+
+int options_parse_index(int argc, char **argv, const char *usage) {
+    const operands arguments = options_parse(argc, argv, usage, (const option[]){{0}});
+    int index;
+    if (arguments.count != 1 || !parse_integer(arguments.values[0], &index) || index < 0)
+        die_usage("give one whole number; see --help");
+    return index;
+}

@@ -24,6 +24,9 @@ typedef struct {
  * what the tool does. */
 operands options_parse(int argc, char **argv, const char *usage, const option *options);
 
+/* The same for a tool that takes only a whole number from 0 up. */
+int options_parse_index(int argc, char **argv, const char *usage);
+
 /* Whole-string conversions. They fail with a message that quotes the text. */
 bool parse_integer(const char *text, int *value);
 bool parse_number(const char *text, double *value);

@@ -5,6 +5,7 @@
 #include "base/cores.h"
 #include "base/file.h"
 #include "base/random.h"
+#include "run/combination.h"
 #include "run/inputs.h"
 #include "run/job.h"
 #include "run/machine.h"
@@ -13,39 +14,6 @@
 #include "run/timing.h"
 
 enum { PHOTO_SECONDS = 600, TRAININGS_FOR_TWO_SEEDS = 50, MEMORY_SAMPLES = 64 };
-
-static bool only_with(const cJSON *settings, const char *name, bool allowed, const char *place) {
-    return allowed || !field_is_set(settings, name) || fail("%s applies only to %s", name, place);
-}
-
-static bool needs(const cJSON *settings, const char *name, bool needed, const char *example) {
-    return !needed || field_is_set(settings, name) ||
-           fail("give %s, such as %s=%s", name, name, example);
-}
-
-static bool check_combination(const cJSON *settings) {
-    const bool search = field_is(settings, "goal", "search"),
-               train = field_is(settings, "goal", "train");
-    const bool table = field_is_set(settings, "TABLE"),
-               command = field_is_set(settings, "EVALUATE");
-    if (table && (command || field_is_set(settings, "DATA")))
-        return fail("TABLE takes the place of %s; give only one", command ? "EVALUATE" : "DATA");
-    const int stages = setting_list(field_text(settings, "NODES"), NULL, 0);
-    if (stages > MAX_STAGES)
-        return fail("NODES has %d stages; the limit is %d", stages, MAX_STAGES);
-    return only_with(settings, "TABLE", search, "`make search`") &&
-           only_with(settings, "EVALUATE", search, "`make search`") &&
-           only_with(settings, "FROM", search, "`make search`") &&
-           only_with(settings, "GENOME", train, "`make train`") &&
-           only_with(settings, "LIST", !search && !train, "`make trainings`") &&
-           only_with(settings, "GENES", command, "a search with EVALUATE") &&
-           only_with(settings, "TIME", search && !table && !command,
-                     "a search that trains on DATA") &&
-           only_with(settings, "BUDGET", field_is_set(settings, "experiment"), "an experiment") &&
-           needs(settings, "DATA", !table && !command, "cifar10") &&
-           needs(settings, "GENOME", train, "010-011010-1000000010") &&
-           needs(settings, "LIST", !search && !train, "genomes.csv");
-}
 
 /* Loading libtorch is slow, so a GPU is tried only where the driver is. */
 static bool settle_backend(cJSON *settings) {
@@ -211,10 +179,9 @@ bool resolve_run(run_context *run, const run_request *request, const cJSON *give
         return false;
     if (!stored)
         begin(settings, request);
-    if (!field_is(settings, "goal", "search") && field_is_set(given, "FINAL_EPOCHS"))
-        notice("FINAL_EPOCHS is for a search; here EPOCHS says how long to train");
+    combination_note_unused(settings, given);
     dataset data = {0};
-    const bool resolved = check_combination(settings) &&
+    const bool resolved = combination_check(settings) &&
                           (!field_is_set(given, "FROM") || inputs_attach_start(settings)) &&
                           resolve_with(run, request, settings, !stored, &data);
     dataset_close(&data);
