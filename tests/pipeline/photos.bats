@@ -88,6 +88,29 @@ make_photos() {
         'Train/pattern01/again.jpg: it is a copy of test/PATTERN00/0.jpg' ]]
 }
 
+@test "a stray picture or folder never mixes given splits" {
+    make_photos
+    for class in pattern0{0,1,2}; do
+        mkdir -p "inside/$class"/{train,test} "beside/images"/{train,test}/"$class"
+        cp "photos/$class"/??.jpg "inside/$class/train" && cp "photos/$class"/?.jpg "inside/$class/test"
+        cp "photos/$class"/??.jpg "beside/images/train/$class" && cp "photos/$class"/?.jpg "beside/images/test/$class"
+    done
+    mv inside/pattern00/train/12.jpg inside/pattern00/cover.jpg
+    [[ $(described "$SPLITS" inside) == '[42,8,10]' ]]
+    mv inside/pattern01/train/* inside/pattern01
+    [[ $(described "$SPLITS" inside) == '[42,8,10]' ]]
+    mkdir beside/docs && cp photos/pattern00/1?.jpg beside/docs
+    refused "'docs' holds no train, val or test folder" data_file beside
+}
+
+@test "a hard link in a tar is the picture that it links to" {
+    make_photos
+    ln photos/pattern00/0.jpg photos/pattern00/again.jpg
+    tar -cf all.tar photos
+    tar -tvf all.tar | grep -q '^h'
+    [[ $(fingerprint all.tar) == "$(fingerprint photos)" ]]
+}
+
 @test "a class may be called train, and letters and directions are not mirrored" {
     make_photos
     mv photos/pattern00 photos/train
@@ -96,6 +119,8 @@ make_photos() {
     [[ $(described .mirrors photos) == false ]]
     mv photos/turnLeft photos/b && mv "photos/right turn" photos/B
     [[ $(described '[.classes, .mirrors]' photos) == '[3,false]' ]]
+    mv photos/b photos/n01440764 && mv photos/B photos/n01443537
+    [[ $(described .mirrors photos) == true ]]
 }
 
 @test "what can't be decoded is listed and left out, and a new photo is noticed" {

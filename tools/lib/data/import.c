@@ -16,7 +16,7 @@
 #include "data/split.h"
 
 /* It rises whenever the same files would give another data set. */
-enum { READERS_VERSION = 1 };
+enum { READERS_VERSION = 2 };
 
 static cJSON *notes_of(const collection *images) {
     cJSON *notes = cJSON_CreateObject();

@@ -1,6 +1,7 @@
 #include "data/mirroring.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -27,6 +28,8 @@ static size_t word_length(const char *text) {
 }
 
 static bool is_suspect(const char *name) {
+    if (fnmatch("n[01][0-9][0-9][0-9][0-9][0-9][0-9][0-9]", name, 0) == 0) /* WordNet's things */
+        return false;
     int letters = 0;
     for (const char *next = name; *next; next++)
         letters += isalpha((uint8_t)*next) || (uint8_t)*next >= 0xC0; /* or one starts in UTF-8 */

@@ -64,15 +64,19 @@ static void strip_wrappers(labelled_picture *pictures, int count) {
                 pictures[i].source += wrapper.length + 1;
 }
 
+static bool is_held_out(split_kind split) {
+    return split == SPLIT_VALIDATION || split == SPLIT_TEST;
+}
+
 /* One folder with a split's name makes no splits: a class may be called "train" or "valid". */
 static folder_layout layout_of(const labelled_picture *pictures, int count) {
-    bool classes_in_training = false, held_out = false, splits_in_classes = true, doubled = true;
+    bool classes_in_training = false, held_out = false, splits_in_classes = false, doubled = true;
     for (int i = 0; i < count; i++) {
         span first = folder_at(pictures[i].source, 0), second = folder_at(pictures[i].source, 1);
         split_kind split = split_named(first);
         classes_in_training |= split == SPLIT_TRAINING && second.length;
-        held_out |= split == SPLIT_VALIDATION || split == SPLIT_TEST;
-        splits_in_classes &= !first.length || split_named(second) != SPLIT_NONE;
+        held_out |= is_held_out(split);
+        splits_in_classes |= is_held_out(split_named(second));
         doubled &= split == SPLIT_NONE || split == split_named(second);
     }
     if (classes_in_training && held_out) /* unpacking often doubles: test/test/cats */
@@ -88,6 +92,8 @@ static int place(labelled_picture *pictures, int count, folder_layout layout, co
         each.class_name = folder_at(each.source, layout.class_step);
         each.split = layout.split_step < 0 ? SPLIT_TRAINING
                                            : split_named(folder_at(each.source, layout.split_step));
+        if (each.split == SPLIT_NONE && layout.split_step > layout.class_step)
+            each.split = SPLIT_TRAINING;
         if (!each.class_name.length)
             collection_leave_out(images, each.source, "it is in no class's folder");
         else if (each.split == SPLIT_NONE)
@@ -113,6 +119,22 @@ static bool classes_are_no_splits(const tree *files, const labelled_picture *pic
     return true;
 }
 
+/* The pictures are in the order of their paths, so a class's lie together. */
+static bool all_classes_have_splits(const tree *files, const labelled_picture *pictures,
+                                    int count) {
+    for (int first = 0, end = 0; first < count; first = end) {
+        const span name = pictures[first].class_name;
+        bool has_splits = false;
+        for (; end < count && strncmp(pictures[end].source, name.text, name.length + 1) == 0; end++)
+            has_splits |= split_named(folder_at(pictures[end].source, 1)) != SPLIT_NONE;
+        if (!has_splits)
+            return fail("%s: '%.*s' holds no train, val or test folder, but another folder beside "
+                        "it does; split every class alike, or name the folder of classes as DATA",
+                        files->root, name.length, name.text);
+    }
+    return true;
+}
+
 static bool has_classes(const tree *files, int pictures, const collection *images) {
     if (images->classes == 1)
         return fail("%s has only one class, '%s'; " PHOTO_LAYOUT, files->root,
@@ -133,6 +155,7 @@ bool read_photos(const tree *files, picture_size size, collection *images) {
     folder_layout layout = layout_of(pictures, found.count);
     int count = place(pictures, found.count, layout, images);
     bool read = (layout.split_step >= 0 || classes_are_no_splits(files, pictures, count)) &&
+                (layout.split_step < 1 || all_classes_have_splits(files, pictures, count)) &&
                 labelled_classify(pictures, count, images) &&
                 has_classes(files, found.count, images) &&
                 labelled_decode(files, pictures, count, size, images);

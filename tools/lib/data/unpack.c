@@ -13,10 +13,16 @@
 
 enum { BLOCK_BYTES = 1 << 18 };
 
+/* tar stores a hard link as the name of an earlier member. */
+typedef struct {
+    tree names, targets;
+} hard_links;
+
 /* libarchive skips gzip's checksum, so zlib reads that layer. */
 typedef struct {
     struct archive *archive;
     gzFile gzip;
+    hard_links *links;
     char block[BLOCK_BYTES];
 } reader;
 
@@ -70,15 +76,12 @@ static bool spool_member(tree *files, reader *from, const char *path) {
     return tree_add(files, path, offset, size);
 }
 
-/* tar stores a hard link as the name of an earlier member. */
-static bool add_link(tree *files, const char *path, const char *target_name) {
+static bool note_link(hard_links *links, const char *path, const char *target_name) {
     char *target = clean_path(target_name);
-    tree_file found = {0};
-    for (int i = files->count - 1; target && i >= 0 && !found.path; i--)
-        if (strcmp(files->files[i].path, target) == 0)
-            found = files->files[i];
+    const bool noted = tree_add(&links->names, path, 0, 0) &&
+                       tree_add(&links->targets, target ? target : "", 0, 0);
     free(target);
-    return tree_add(files, path, found.offset, found.size);
+    return noted;
 }
 
 static bool read_members(tree *files, reader *from) {
@@ -90,7 +93,7 @@ static bool read_members(tree *files, reader *from) {
         char *path = clean_path(archive_entry_pathname(entry));
         const char *link = archive_entry_hardlink(entry);
         bool added = !path || !*path || archive_entry_filetype(entry) == AE_IFDIR ||
-                     (link ? add_link(files, path, link) : spool_member(files, from, path));
+                     (link ? note_link(from->links, path, link) : spool_member(files, from, path));
         free(path);
         if (!added)
             return false;
@@ -103,12 +106,13 @@ static bool read_members(tree *files, reader *from) {
     return got == 0 || fail_to_read(files, from);
 }
 
-static bool read_archive(tree *files) {
+static bool read_archive(tree *files, hard_links *links) {
     gzFile gzip = gzopen(files->root, "rbe");
     if (!gzip)
         return fail("cannot read %s: %s", files->root, strerror(errno));
     reader *from = allocate(1, sizeof *from);
     from->gzip = gzip;
+    from->links = links;
     from->archive = archive_read_new();
     archive_read_support_filter_bzip2(from->archive);
     archive_read_support_filter_xz(from->archive);
@@ -137,7 +141,8 @@ static bool open_spool(tree *files, const char *scratch) {
 }
 
 /* An updated tar file holds a name twice, and the later member counts. */
-static void drop_replaced(tree *files) {
+static void sort_and_drop_replaced(tree *files) {
+    tree_sort(files);
     int kept = 0;
     for (int i = 0; i < files->count; i++) {
         tree_file each = files->files[i], *last = kept ? &files->files[kept - 1] : NULL;
@@ -152,6 +157,18 @@ static void drop_replaced(tree *files) {
     files->count = kept;
 }
 
+static bool add_links(tree *files, const hard_links *links) {
+    const int members = files->count;
+    for (int i = 0; i < links->names.count; i++) {
+        const tree sorted = {.files = files->files, .count = members};
+        const int index = tree_find(&sorted, links->targets.files[i].path);
+        const tree_file target = index < 0 ? (tree_file){0} : files->files[index];
+        if (!tree_add(files, links->names.files[i].path, target.offset, target.size))
+            return false;
+    }
+    return true;
+}
+
 bool tree_unpack(tree *files, const char *scratch) {
     char *archive = tree_full_path(files, 0);
     free(files->root);
@@ -160,11 +177,16 @@ bool tree_unpack(tree *files, const char *scratch) {
     files->count = 0;
     /* libarchive gives names in the locale's encoding. */
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(utf8);
-    bool unpacked = open_spool(files, scratch) && read_archive(files);
+    hard_links links = {TREE_EMPTY, TREE_EMPTY};
+    links.names.root = text_format("%s", archive);
+    bool unpacked = open_spool(files, scratch) && read_archive(files, &links);
     uselocale(before);
     if (utf8)
         freelocale(utf8);
-    tree_sort(files);
-    drop_replaced(files);
+    sort_and_drop_replaced(files);
+    unpacked = unpacked && add_links(files, &links);
+    sort_and_drop_replaced(files);
+    tree_close(&links.names);
+    tree_close(&links.targets);
     return unpacked;
 }
