@@ -1,11 +1,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/child.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/options.h"
-#include "run/child.h"
 #include "run/folder.h"
 #include "run/graph.h"
 #include "run/order.h"

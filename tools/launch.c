@@ -27,7 +27,7 @@ static int count_from_run(const char *variable, const char *otherwise) {
 int main(int argc, char **argv) {
     const char *launcher = from_run("CROW_LAUNCHER", "local"), *gpus = from_run("CROW_GPUS", "");
     char *locks = text_format("/tmp/crow-nas-gpus-%u", getuid());
-    gpu_pool pool = {.slots = count_from_run("CROW_SET_GPU_SLOTS", "4"), .folder = locks};
+    gpu_pool pool = {.slots = count_from_run("CROW_GPU_SLOTS", "4"), .folder = locks};
     slurm_job job = {.result = from_run("CROW_RESULT", NULL),
                      .flags = from_run("CROW_SLURM_FLAGS", ""),
                      .threads = count_from_run("CROW_THREADS", "1"),
@@ -36,7 +36,7 @@ int main(int argc, char **argv) {
     const option options[] = {
         {"launcher", "NAME", "local, for a GPU here, or slurm [CROW_LAUNCHER]", .text = &launcher},
         {"gpus", "LIST", "such as 0,1; else all that are visible [CROW_GPUS]", .text = &gpus},
-        {"slots", "N", "jobs that share a GPU (4) [CROW_SET_GPU_SLOTS]", .integer = &pool.slots},
+        {"slots", "N", "jobs that share a GPU (4) [CROW_GPU_SLOTS]", .integer = &pool.slots},
         {"locks", "DIR", "where the slots' files lie (under /tmp)", .text = &pool.folder},
         {"result", "FILE", "what a Slurm job writes [CROW_RESULT]", .text = &job.result},
         {"flags", "TEXT", "for sbatch or srun [CROW_SLURM_FLAGS]", .text = &job.flags},

@@ -9,10 +9,10 @@
 #include <sysexits.h>
 #include <unistd.h>
 
+#include "base/child.h"
 #include "base/lock.h"
 #include "base/memory.h"
 #include "base/options.h"
-#include "run/child.h"
 
 /* The pauses between attempts double, and add up to about a quarter of an hour. */
 enum { MOST_ATTEMPTS = 12, POLL_MICROSECONDS = 50000 };
@@ -26,13 +26,13 @@ char *gpus_visible(void) {
     const char *allowed = getenv("CUDA_VISIBLE_DEVICES");
     if (allowed)
         return text_format("%s", allowed);
-    char *numbers = allocate(MAX_GPUS, sizeof "99,"), *end = numbers, line[256];
-    FILE *list = popen("nvidia-smi --list-gpus 2>/dev/null", "re");
-    for (int gpu = 0; list && gpu < MAX_GPUS && fgets(line, sizeof line, list);)
-        if (strncmp(line, "GPU ", 4) == 0)
+    char *numbers = allocate(MAX_GPUS, sizeof "99,"), *end = numbers;
+    char *list = child_output((const char *const[]){"nvidia-smi", "--list-gpus", NULL}, "", NULL);
+    char *rest = list;
+    for (int gpu = 0; rest && gpu < MAX_GPUS;)
+        if (strncmp(strsep(&rest, "\n"), "GPU ", 4) == 0)
             end += sprintf(end, "%d,", gpu++);
-    if (list)
-        pclose(list);
+    free(list);
     return numbers;
 }
 

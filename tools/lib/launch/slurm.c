@@ -10,11 +10,11 @@
 #include <unistd.h>
 #include <wordexp.h>
 
+#include "base/child.h"
 #include "base/clock.h"
 #include "base/digest.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "run/child.h"
 
 enum { POLL_MICROSECONDS = 200000, LINE_BYTES = 64 };
 

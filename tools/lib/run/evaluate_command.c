@@ -10,10 +10,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/child.h"
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/options.h"
-#include "run/child.h"
 #include "run/evaluate.h"
 
 enum { MOST_OUTPUT = 16 << 20, POLL_MILLISECONDS = 50, SHELL_SIGNAL_BASE = 128 };

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/child.h"
 #include "base/file.h"
-#include "run/child.h"
 
 /* What follows `start` in the word of MAKEFLAGS that starts so, or NULL. */
 static const char *make_flag(const char *start) {
@@ -62,6 +62,7 @@ bool graph_prepare(const run_context *run, const char *root, int workers) {
     for (const char *const *name = NAMES("LAUNCHER", "BACKEND", "GPUS", "SLURM_FLAGS"); *name;
          name++)
         set_text(path_of("CROW_%s", *name).text, run_text(run, *name));
+    set_text("CROW_GPU_SLOTS", path_of("%d", run_integer(run, "GPU_SLOTS")).text);
     set_text("CROW_EXPERIMENT", run_text(run, "experiment"));
     set_flag("CROW_LAUNCHES",
              !run_has(run, "TABLE") && (field_is(run->settings, "LAUNCHER", "slurm") ||

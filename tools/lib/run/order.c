@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/child.h"
 #include "base/file.h"
-#include "run/child.h"
 #include "run/settings.h"
 
 static file_path experiment_file(const run_order *order, const char *name) {
@@ -66,14 +66,27 @@ static file_path shortened(const char *path) {
     return path_of("%s", below ? path + length + 1 : path);
 }
 
+/* Whether a typed setting asks for another amount of work than the experiment's own. */
+static bool alters_budget(const cJSON *typed, const cJSON *presets) {
+    for (const char *const *name =
+             NAMES("FLOCK", "ITERATIONS", "TRAININGS", "TIME", "WIDTHS", "DENSE", "MAX_PARAMETERS",
+                   "MAX_FLOPS", "EPOCHS", "SUBSET", "IMAGE_SIZE", "FINAL_EPOCHS");
+         *name; name++)
+        if (strcmp(typed->string, *name) == 0)
+            return !cJSON_Compare(typed, field(presets, *name), true);
+    return false;
+}
+
 bool order_read(run_order *order, operands arguments) {
     const char *goal = arguments.values[0];
     cJSON *typed = cJSON_CreateObject();
     order->given = cJSON_CreateObject();
     const bool valid =
         take_command_line(order, arguments, typed) && take_presets(order, goal, typed);
-    for (const cJSON *value = typed->child; value; value = value->next)
+    for (const cJSON *value = typed->child; value; value = value->next) {
+        order->request.altered |= order->request.experiment && alters_budget(value, order->given);
         put_copy(order->given, value->string, value);
+    }
     cJSON_Delete(typed);
     order->folder = shortened(field_is_set(order->given, "OUT") ? field_text(order->given, "OUT")
                                                                 : default_folder(order, goal).text);

@@ -147,6 +147,7 @@ int resolve_workers(const run_context *run, int jobs) {
 static void begin(cJSON *settings, const run_request *request) {
     put_text(settings, "goal", request->goal);
     put_text(settings, "experiment", request->experiment);
+    cJSON_AddBoolToObject(settings, "altered_budget", request->altered);
     put_text(settings, "version", CROW_VERSION);
     put_text(settings, "commit", request->commit);
     put_number(settings, "mathematics", MATHEMATICS_VERSION);
@@ -179,11 +180,12 @@ bool resolve_run(run_context *run, const run_request *request, const cJSON *give
         return false;
     if (!stored)
         begin(settings, request);
-    combination_note_unused(settings, given);
     dataset data = {0};
     const bool resolved = combination_check(settings) &&
                           (!field_is_set(given, "FROM") || inputs_attach_start(settings)) &&
                           resolve_with(run, request, settings, !stored, &data);
     dataset_close(&data);
+    if (resolved)
+        combination_note_unused(settings, given);
     return resolved;
 }

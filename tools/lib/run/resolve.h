@@ -7,6 +7,7 @@ typedef struct {
     const char *goal;       /* "search", "train" or "trainings" */
     const char *experiment; /* or NULL */
     const char *commit;     /* or NULL */
+    bool altered;           /* the experiment's budget, by the command line */
     int jobs;               /* as asked of Make with -j; 0 for no number */
     double started;         /* on the clock */
 } run_request;

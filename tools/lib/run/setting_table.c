@@ -110,6 +110,8 @@ static const setting TABLE[] = {
      "between a training's checkpoints", FROM_TO(0.01, MAX_SECONDS)},
     {"GPUS", TYPE_TEXT, PLACEMENT, NULL,
      "such as 0,1; all that are visible if left out", ANY},
+    {"GPU_SLOTS", TYPE_WHOLE, PLACEMENT, "4",
+     "trainings that share a GPU", FROM_TO(1, MAX_GPU_SLOTS)},
     {"LAUNCHER", TYPE_CHOICE, PLACEMENT, "local",
      "or slurm", ONE_OF("local, slurm")},
     {"SLURM_FLAGS", TYPE_TEXT, PLACEMENT, NULL,

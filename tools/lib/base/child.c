@@ -1,15 +1,18 @@
-#include "run/child.h"
+#include "base/child.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/file.h"
 
 enum { CANNOT_START = 127 };
 static const struct timespec TICK = {.tv_nsec = 250000000};
@@ -29,7 +32,9 @@ static _Noreturn void become(const char *const *arguments, const child_setup *se
     sigprocmask(SIG_SETMASK, &none, NULL);
     if (!child_bind_to(parent))
         _exit(CANNOT_START);
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(setup->input ? setup->input : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    if (setup->errors)
+        dup2(setup->errors, STDERR_FILENO);
     if (setup->output)
         dup2(setup->output, STDOUT_FILENO);
     if (!setup->folder || chdir(setup->folder) == 0)
@@ -61,6 +66,42 @@ bool child_run(const char *const *arguments, const child_setup *setup, void (*me
             meanwhile(context);
     running_child = 0;
     return status == 0;
+}
+
+static char *read_back(int descriptor, size_t *size) {
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
+    return file_read(path, size);
+}
+
+static void fail_with_last_line(const char *program, int errors) {
+    char *complaint = read_back(errors, NULL), *rest = complaint;
+    const char *last = "";
+    for (const char *line; (line = strsep(&rest, "\n"));)
+        last = *line ? line : last;
+    fail("%s failed: %s", program, last);
+    free(complaint);
+}
+
+char *child_output(const char *const *arguments, const char *input, size_t *size) {
+    /* Files in memory, which unlike pipes never fill up. */
+    const child_setup setup = {.input = memfd_create("input", MFD_CLOEXEC),
+                               .output = memfd_create("output", MFD_CLOEXEC),
+                               .errors = memfd_create("errors", MFD_CLOEXEC)};
+    char *printed = NULL;
+    int status = 1;
+    if (pwrite(setup.input, input, strlen(input), 0) != (ssize_t)strlen(input))
+        fail("cannot hand its input to %s: %s", arguments[0], strerror(errno));
+    else if (waitpid(child_start(arguments, &setup), &status, 0) > 0 && status == 0)
+        printed = read_back(setup.output, size);
+    else if (WEXITSTATUS(status) == CANNOT_START)
+        fail("%s: not installed", arguments[0]);
+    else
+        fail_with_last_line(arguments[0], setup.errors);
+    close(setup.input);
+    close(setup.output);
+    close(setup.errors);
+    return printed;
 }
 
 static void leave(int signal_number) {
