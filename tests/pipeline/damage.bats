@@ -33,6 +33,19 @@ harm() {
     [[ $(stored_results) == "$before" ]]
 }
 
+@test "a long search keeps few of its states, and is repaired from the nearest" {
+    small_table >t.csv
+    conduct search TABLE=t.csv FLOCK=2 ITERATIONS=20 OUT=whole
+    [[ $(cd whole/iterations && echo ?/state.json ??/state.json) == "$(echo {0,1,3,7,15,19,20}/state.json)" ]]
+    for file in 20/state 12/record; do
+        rm -rf out && cp -r whole out
+        harm cut out/iterations/$file.json
+        conduct search OUT=out
+        cmp whole/history.csv out/history.csv
+        cmp whole/iterations/7/record.json out/iterations/7/record.json
+    done
+}
+
 @test "a result that was edited, or is another's, is never taken" {
     search OUT=a
     mapfile -t results < <(find cache -name '*.result' | sort)

@@ -104,8 +104,7 @@ static bool has_result(const cJSON *row) {
 
 static int whole_iterations(const run_context *run, const search_history *history) {
     int whole = 0;
-    while (whole < history->iterations && sealed_is_intact(path_of(FLOCK_FILE, whole).text) &&
-           sealed_is_intact(path_of(STATE_FILE, whole).text))
+    while (whole < history->iterations && sealed_is_intact(path_of(FLOCK_FILE, whole).text))
         whole++;
     const cJSON *previous = NULL;
     for (const cJSON *row = history->rows->child; row; previous = row, row = row->next)
@@ -113,7 +112,10 @@ static int whole_iterations(const run_context *run, const search_history *histor
             !field_is(previous, "job", field_text(row, "job")) && !has_result(row))
             whole = field_integer(row, "iteration");
     const bool limit_rose = history->cut && history->all.trainings < run_number(run, "TRAININGS");
-    return whole - (limit_rose && whole == history->iterations);
+    whole -= limit_rose && whole == history->iterations;
+    while (whole && !sealed_is_intact(path_of(STATE_FILE, whole - 1).text))
+        whole--;
+    return whole;
 }
 
 static bool remove_iterations_from(int first) {
@@ -134,9 +136,9 @@ bool folder_repair_search(const run_context *run, search_history *history) {
     remove_leftovers("jobs/");
     *history = history_read(run);
     const int whole = whole_iterations(run, history);
-    if (file_exists(path_of(STATE_FILE, whole).text) &&
+    if ((file_exists(path_of(STATE_FILE, whole).text) || whole + 1 < history->iterations) &&
         !(history->cut && whole == history->iterations - 1))
-        notice("a file of iteration %d is damaged or missing; making it again", whole);
+        notice("a file is damaged or missing; making the iterations from %d on again", whole);
     if (!remove_iterations_from(whole) || !path_remove(CONTEST_FOLDER) ||
         !path_remove(FINAL_FOLDER))
         return false;

@@ -183,6 +183,13 @@ static bool absorb(search_state *search, cJSON **next) {
     return valid;
 }
 
+/* A state grows with the search, so keeping all would take quadratic room. Those at doubling
+ * distances stay, for a repair to start from. */
+static bool drop_old_state(int iteration) {
+    return iteration < 0 || (iteration & (iteration + 1)) == 0 ||
+           path_remove(path_of(STATE_FILE, iteration).text);
+}
+
 bool iteration_aggregate(const run_context *run, int iteration) {
     search_state searches[MAX_METHODS];
     cJSON *record = sealed_read(path_of(FLOCK_FILE, iteration).text), *state = cJSON_CreateObject();
@@ -197,7 +204,8 @@ bool iteration_aggregate(const run_context *run, int iteration) {
         put_number(record, "wall_seconds",
                    fmax(0, time_of_day() - field_number(record, "started")));
     done = done && sealed_write(path_of(RECORD_FILE, iteration).text, record) &&
-           sealed_write(path_of(STATE_FILE, iteration).text, state);
+           sealed_write(path_of(STATE_FILE, iteration).text, state) &&
+           drop_old_state(iteration - 2);
     cJSON_Delete(record);
     cJSON_Delete(state);
     return done;
