@@ -50,3 +50,14 @@ CASES
     run decode --input 32x32 010
     [ "$status" -eq 2 ]
 }
+
+@test "an output that is a pipe or a link stays one" {
+    cd "$BATS_TEST_TMPDIR"
+    mkfifo pipe && touch file && ln -s file link
+    cat pipe >heard 3>&- &
+    "$CROW_BIN/decode" 100 -o pipe
+    wait $!
+    "$CROW_BIN/decode" 100 -o link
+    [[ -p pipe && -L link && -s file ]]
+    cmp heard file
+}

@@ -37,13 +37,18 @@ bool output_open(output *out, const char *path) {
     *out = (output){.stream = stdout};
     if (!path || strcmp(path, "-") == 0)
         return true;
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) /* such as /dev/null or a pipe */
+        return (out->stream = fopen(path, "we")) || fail_on("write", path);
     if (!make_parent(path))
         return false;
     /* The host and thread tell apart the writers of one file on a shared file system. */
     char host[64] = "";
     gethostname(host, sizeof host - 1);
-    out->path = text_format("%s", path);
-    out->temporary = text_format("%s.%s.%d.part", path, host, (int)gettid());
+    const bool is_link = lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+    if (!is_link || !(out->path = realpath(path, NULL)))
+        out->path = text_format("%s", path);
+    out->temporary = text_format("%s.%s.%d.part", out->path, host, (int)gettid());
     out->stream = fopen(out->temporary, "wbe");
     if (out->stream)
         return true;
@@ -54,21 +59,19 @@ bool output_open(output *out, const char *path) {
 
 bool output_commit(output *out) {
     bool whole = fflush(out->stream) == 0 && !ferror(out->stream);
-    if (!out->path)
-        return whole || fail_on("write", "the standard output");
-    whole = whole && fsync(fileno(out->stream)) == 0 && rename(out->temporary, out->path) == 0;
+    if (out->path)
+        whole = whole && fsync(fileno(out->stream)) == 0 && rename(out->temporary, out->path) == 0;
     if (!whole)
-        fail_on("write", out->path);
+        fail_on("write", out->path ? out->path : "the output");
     output_abandon(out);
     return whole;
 }
 
 void output_abandon(output *out) {
-    if (!out->path)
-        return;
-    if (out->stream)
+    if (out->stream && out->stream != stdout)
         fclose(out->stream);
-    unlink(out->temporary);
+    if (out->temporary)
+        unlink(out->temporary);
     free(out->temporary);
     free(out->path);
     *out = (output){0};

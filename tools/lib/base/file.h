@@ -7,11 +7,12 @@
 
 typedef struct {
     FILE *stream;
-    char *path; /* NULL for standard output */
+    char *path; /* NULL where the stream is written directly */
     char *temporary;
 } output;
 
-/* Starts `path`, making its folders. NULL or "-" is standard output. */
+/* Starts `path`, making its folders. NULL or "-" is standard output. A device or a pipe is written
+ * directly, and a link stays a link. */
 bool output_open(output *out, const char *path);
 
 /* Puts the file in place; fails, leaving the old one, if any write to the stream failed. */
