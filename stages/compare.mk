@@ -22,7 +22,7 @@ compare: $(BIN)/replay $(BIN)/compare ## race the methods on a TABLE over many s
 	@$(BIN)/compare $(COMPARE_GOAL) --folder $(COMPARE_OUT) -- "$$CROW_SET_TABLE" \
 	    $(COMPARE_OUT)/runs.csv $(COMPARE_PEER)
 	@cat $(ROOT)figures/style.gp $(ROOT)figures/regret.gp | (cd -- $(COMPARE_OUT) && \
-	    gnuplot /dev/stdin >regret.svg.part && mv regret.svg.part regret.svg)
+	    gnuplot --default-settings /dev/stdin >regret.svg.part && mv regret.svg.part regret.svg)
 	@printf '\nThe figure is %s/regret.svg, and the tests are in tests.csv beside it.\n' $(COMPARE_OUT)
 
 .PHONY: bench-guided

@@ -79,6 +79,8 @@ rows() { "$CROW_BIN/tabulate" "$1" "$RUN" | sed -n 's/ *| */|/g; s/^|//p'; }
     edit "$RUN"/summary.json '.test_per_output = 0.95'
     [[ $(verdict) == "can't be decided at this budget" ]]
     edit "$RUN"/settings.json '.BUDGET = "paper"'
+    [[ $(verdict) == "can't be decided at this budget" ]]
+    edit "$RUN"/settings.json '.altered_budget = false'
     [[ $(verdict) == fails ]]
 }
 
@@ -106,9 +108,9 @@ rows() { "$CROW_BIN/tabulate" "$1" "$RUN" | sed -n 's/ *| */|/g; s/^|//p'; }
 
 @test "text stays text in a figure, and the LaTeX compiles" {
     # shellcheck disable=SC2016
-    edit "$RUN"/settings.json '.experiment = null | .data.name = "a\u0027b`touch${IFS}ran`@c\"#%&_<i>\\"'
+    edit "$RUN"/settings.json '.experiment = null | .data.name = "a\u0027\u0027b`touch${IFS}ran`@c\"#%&_<i>\\"'
     # shellcheck disable=SC2016
-    "$CROW_BIN/figure" 12 "$RUN" | grep -F "a'b"'`touch${IFS}ran`@c"#%&amp;_&lt;i>'
+    "$CROW_BIN/figure" 12 "$RUN" | grep -F "a''b"'`touch${IFS}ran`@c"#%&amp;_&lt;i>'
     [[ ! -e ran ]]
     command -v pdflatex || skip 'no pdflatex'
     make tables
@@ -121,7 +123,7 @@ rows() { "$CROW_BIN/tabulate" "$1" "$RUN" | sed -n 's/ *| */|/g; s/^|//p'; }
 @test "an experiment draws its own into its folder" {
     ls "$BATS_FILE_TMPDIR"/run/figures/figure-{10,11,12,13,winner}.{svg,pdf}
     ls "$BATS_FILE_TMPDIR"/run/tables/table-{7,8,11,12,13,14}.{csv,md,tex}
-    grep 'smoke budget' "$BATS_FILE_TMPDIR/run/tables/table-14.md"
+    grep 'custom budget' "$BATS_FILE_TMPDIR/run/tables/table-14.md"
 }
 
 @test "the fitness study runs as jobs, resumes, and is redrawn from the record" {

@@ -38,7 +38,7 @@ static void text_stays_text(void **state) {
     assert_written(put_html, "<b a=\"&\">", "&lt;b a=&quot;&amp;&quot;&gt;");
     assert_written(put_latex, "5%_\\x", "5\\%\\_\\textbackslash{}x");
     assert_written(put_markdown, "a|b\n<i>", "a\\|b &lt;i>");
-    assert_written(put_gnuplot, "it's\n`a`", "'it''s `a`'");
+    assert_written(put_gnuplot, "it's\n`a`", "'it'.\"\\047\".'s `a`'");
 }
 
 #define HEADER "method,iteration,crow,genome,fitness,failure\n"

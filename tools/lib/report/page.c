@@ -74,6 +74,10 @@ static void put_test_result(FILE *page, const record *run) {
             : "",
         grouped(field_number(run->data, "classes")).text,
         share(1 / field_number(run->data, "classes")).text);
+    const double commonest = field_number(run->data, "chance");
+    if (commonest > 1 / field_number(run->data, "classes") + 0.02)
+        page_put(page, " Always naming the commonest class would get about %s.",
+                 share(commonest).text);
     if (fabs(balanced - accuracy) >= 0.001)
         page_put(page, " The classes differ in size; with each counting the same, it gets %s.",
                  share(balanced).text);
@@ -202,15 +206,19 @@ static void put_network(FILE *page, const record *run) {
         put_figure(page, run, figure_winner, "the drawing of the network");
 }
 
-static void put_use(FILE *page) {
+static void put_use(FILE *page, const record *run) {
     fputs(
         "<h2>Using the model</h2>\n<p>In the folder that holds this report, classify a picture or "
         "a folder of them with:</p>\n<pre>crow-nas predict MODEL=. INPUT=\"my pictures\"</pre>\n"
         "<p>It prints each file's class and probability as CSV. From a checkout, use <code>make "
-        "predict</code>, with this folder as <code>MODEL</code>. For your own programs there is "
-        "<code>model.onnx</code>, with the class names and the resizing rule in its metadata, and "
-        "the weights are in <code>model.safetensors</code>.</p>\n",
+        "predict</code>, with this folder as <code>MODEL</code>. The weights are in "
+        "<code>model.safetensors</code>.",
         page);
+    if (file_exists(path_of("%s/model.onnx", run->folder).text))
+        fputs(" For your own programs there is <code>model.onnx</code>, with the class names and "
+              "the resizing rule in its metadata.",
+              page);
+    fputs("</p>\n", page);
 }
 
 static void put_page(FILE *page, const record *run) {
@@ -224,7 +232,7 @@ static void put_page(FILE *page, const record *run) {
     page_put(page, "<h1>%s</h1>\n", title.text);
     put_result(page, run);
     if (has_model(run)) {
-        put_use(page);
+        put_use(page, run);
         page_put_mistakes(page, run);
     }
     if (run->past.track_count && field_is_set(run->summary, "fitness"))

@@ -119,7 +119,8 @@ const char *record_name(const record *run) {
 }
 
 const char *record_budget(const record *run) {
-    return text_or(run->settings, "BUDGET", "custom");
+    const bool altered = cJSON_IsTrue(field(run->settings, "altered_budget"));
+    return altered ? "custom" : text_or(run->settings, "BUDGET", "custom");
 }
 
 /* By the data's name or, since DATA may be any folder, by how the experiment's name starts. */
@@ -150,7 +151,7 @@ bool record_is_sample(const record *run) {
 }
 
 bool record_is_full(const record *run) {
-    return run->summary && field_is(run->settings, "BUDGET", "paper") && !record_is_sample(run);
+    return run->summary && strcmp(record_budget(run), "paper") == 0 && !record_is_sample(run);
 }
 
 phrase record_label(const record *run) {

@@ -193,12 +193,16 @@ bool sheet_write(const sheet *table, const char *path) {
 }
 
 void sheet_put_html(FILE *stream, const sheet *table) {
+    bool *numeric = allocate(table->column_count, sizeof *numeric);
+    for (int column = 0; column < table->column_count; column++)
+        numeric[column] = holds_numbers(table, column);
     fputs("<div class=scroll><table>\n<tr>", stream);
     for (int cell = -table->column_count; cell < table->cell_count; cell++) {
         int column = (cell + table->column_count) % table->column_count;
         fprintf(stream, "%s<%s%s>", column == 0 && cell >= 0 ? "\n<tr>" : "",
-                cell < 0 ? "th" : "td", holds_numbers(table, column) ? " class=number" : "");
+                cell < 0 ? "th" : "td", numeric[column] ? " class=number" : "");
         put_html(stream, cell < 0 ? table->columns[column].name : table->cells[cell]);
     }
     fputs("\n</table></div>\n", stream);
+    free(numeric);
 }

@@ -78,9 +78,11 @@ void put_markdown(FILE *stream, const char *text) {
                                         "\\$", "\\~"});
 }
 
+/* An apostrophe goes by its code: gnuplot misreads its own escape at the start of a string, and
+ * one in double quotes makes it expand macros in what follows. */
 void put_gnuplot(FILE *stream, const char *text) {
     fputc('\'', stream);
-    put_replacing(stream, text, "'", (const char *const[]){"''"});
+    put_replacing(stream, text, "'", (const char *const[]){"'.\"\\047\".'"});
     fputc('\'', stream);
 }
 
