@@ -13,6 +13,10 @@ KNOBS := V BUILD CC CXX CFLAGS
 # $(call knobs_of,GOAL,NAMES) is for names that another goal must refuse rather than ignore.
 knobs_of = $(if $(filter $1,$(MAKECMDGOALS)),$2)
 
+# $(call takes_only,NAMES) in a recipe names the other settings, unless another goal may use them.
+takes_only = $(if $(word 2,$(MAKECMDGOALS)),,$(foreach name,$(filter-out CACHE RUNS $1,$(CROW_GIVEN)), \
+                 $(warning $(name) has no effect on $@)))
+
 # What the user typed stays text: it is never expanded, and reaches a recipe only through the
 # environment, as "$$CROW_SET_NAME". CROW_GIVEN names the settings among them.
 TYPED := $(foreach name,$(.VARIABLES),$(if $(filter command,$(origin $(name))),$(name)))

@@ -7,13 +7,14 @@ KNOBS += $(call knobs_of,bench%,OPTIONS)
 
 BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,$(wildcard tests/bench/*.c))
 run_peer = @PYTHONDONTWRITEBYTECODE=1 CROW_BIN="$$PWD/$(BIN)" \
-           $(PEER_PYTHON) tests/bench/$1.py $$CROW_SET_OPTIONS
+           $(PEER_PYTHON) tests/bench/$1.py $(or $2,$$CROW_SET_OPTIONS)
 
 $(foreach goal,$(BENCHES),$(eval NEEDS_$(goal) += peers))
 
 bench-programs: tools $(BENCH_PROGRAMS)
 
 bench: bench-programs ## measure images a second and memory beside PyTorch, within 10 minutes
+	$(call run_peer,importing,--photos 0)
 	$(call run_peer,throughput)
 
 bench-time-to-80: bench-programs ## measure the time to 80% on CIFAR-10 beside PyTorch

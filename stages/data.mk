@@ -5,7 +5,7 @@ KNOBS += $(call knobs_of,predict,MODEL INPUT)
 
 NEEDS_predict := photos
 predict: | tools ## classify the pictures at INPUT with MODEL, as CSV
-	@$(BIN)/predict -- "$$CROW_SET_MODEL" "$$CROW_SET_INPUT"
+	@$(call takes_only) $(BIN)/predict -- "$$CROW_SET_MODEL" "$$CROW_SET_INPUT"
 
 # libvips takes long to load, so it lies behind a plug-in.
 ifneq ($(filter vips,$(FOUND)),)

@@ -6,8 +6,8 @@ CONDUCT = $(if $(DRY_RUN),,+)$(if $(V),,@)exec $(BIN)/conduct --root '$(ROOT)' -
 
 EXPERIMENTS := $(basename $(notdir $(sort $(wildcard $(ROOT)stages/experiments/*.ini))))
 
-# What set-up installs. A known data set and a table need no library for photos.
-KNOWN_DATA := fashion-mnist mnist cifar10 cifar100 tiny-imagenet
+# What set-up installs. These data sets and a table need no library for photos.
+KNOWN_DATA := fashion-mnist mnist cifar10 cifar100
 NEEDS_trainings := $(if $(filter-out $(KNOWN_DATA),$(CROW_SET_DATA)),photos) \
                    $(if $(filter fashion-mnist,$(CROW_SET_DATA)),fashion)
 NEEDS_train := $(NEEDS_trainings) onnx
@@ -31,7 +31,7 @@ trainings: | tools ## DATA=... LIST=... OUT=...: train and validate each network
 	$(CONDUCT) trainings
 
 status: | tools ## OUT=...: progress, best so far, failures, time left
-	@$(BIN)/status -- "$$CROW_SET_OUT"
+	@$(call takes_only,OUT) $(BIN)/status -- "$$CROW_SET_OUT"
 
 $(EXPERIMENTS): | tools
 	$(CONDUCT) $@
@@ -42,4 +42,4 @@ $(foreach name,$(ASKED_EXPERIMENTS),$(eval $(name): | $(filter-out $(name), \
     $(filter $(ASKED_EXPERIMENTS),$(file < $(ROOT)stages/experiments/$(name).ini)))))
 
 record: | tools ## OUT=...: copy a finished experiment into results/
-	@$(BIN)/record -- "$$CROW_SET_OUT"
+	@$(call takes_only,OUT) $(BIN)/record -- "$$CROW_SET_OUT"

@@ -43,8 +43,10 @@ load runs
     [[ $status == 0 && $output == *'SPACE has no effect'*'EPOCHS has no effect'* ]]
     run conduct train "${SMALL_DATA[@]}" GENOME=100-010000 EPOCHS=1 IMAGE_SIZE=4 FINAL_EPOCHS=9
     [[ $status == 0 && $output == *'IMAGE_SIZE has no effect'*'FINAL_EPOCHS has no effect'* ]]
-    run search ITERATIONS=0 FINAL_EPOCHS=0
+    run search ITERATIONS=0 FINAL_EPOCHS=0 OUT=out
     [[ $status == 0 && $output != *'no effect'* ]]
+    run crow_make status OUT="$PWD/out" FLOCK=9
+    [[ $status == 0 && $output == *'FLOCK has no effect on status'*finished* ]]
 }
 
 @test "other settings or other data for a run are refused by name, and change nothing" {

@@ -44,8 +44,6 @@ static void note_each(const cJSON *given, const char *const *names, const char *
             notice("%s has no effect: %s", *names, reason);
 }
 
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 void combination_note_unused(const cJSON *settings, const cJSON *given) {
     if (field_is_set(settings, "TABLE") || field_is_set(settings, "GENES"))
         note_each(given, NAMES("SPACE", "NODES", "WIDTHS", "DENSE"), "the space is given already");
