@@ -9,11 +9,12 @@ enum { FEWEST_STEPS = 2, FIT_ROUNDS = 200 };
 static const double FIT_STIFFNESS = 0.02;
 
 /* Stands between the trainer and its back end. The first step is not timed, since it pays for
- * touching the memory, which varies far more than a step does. */
+ * touching the memory, which varies far more than a step does. On a GPU the second is not either,
+ * as it is recorded. */
 typedef struct {
     const backend *calls;
     double allowed, started, ended;
-    int steps;
+    int steps; /* below 0 while they are not timed */
     bool done;
 } stopwatch_state;
 
@@ -22,13 +23,14 @@ static stopwatch_state stopwatch;
 static bool timed_step(engine *self, const batch *images, const update_rule rules[ROLE_COUNT]) {
     if (!stopwatch.calls->step(self, images, rules))
         return false;
+    stopwatch.done = ++stopwatch.steps >= FEWEST_STEPS &&
+                     clock_seconds() - stopwatch.started >= stopwatch.allowed;
+    double loss; /* taking it waits for the steps so far */
+    if ((stopwatch.steps == 0 || stopwatch.done) && !stopwatch.calls->take_loss(self, &loss))
+        return stopwatch.done = false;
     stopwatch.ended = clock_seconds();
-    if (stopwatch.started)
-        stopwatch.steps++;
-    else
+    if (stopwatch.steps == 0)
         stopwatch.started = stopwatch.ended;
-    stopwatch.done =
-        stopwatch.steps >= FEWEST_STEPS && stopwatch.ended - stopwatch.started >= stopwatch.allowed;
     return !stopwatch.done;
 }
 
@@ -40,8 +42,9 @@ bool probe_training(const training *job, double seconds, probe *measured) {
     training start = *job;
     start.backend = &watched;
     start.batch = recipe_batch(job);
-    start.epochs = fmax(job->epochs, FEWEST_STEPS + 1);
-    stopwatch = (stopwatch_state){.calls = job->backend->calls, .allowed = seconds};
+    const int untimed = job->backend->on_gpu ? 2 : 1;
+    start.epochs = fmax(job->epochs, FEWEST_STEPS + untimed);
+    stopwatch = (stopwatch_state){job->backend->calls, seconds, .steps = -untimed};
 
     trained_network trained;
     const training_status status = train_network(&start, &trained);
