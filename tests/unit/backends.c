@@ -265,15 +265,24 @@ static void threads_change_no_bit(void **state) {
     }
 }
 
+static int test_build(const kernel_set *set) {
+    print_message("%s\n", set->name);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate(agrees_with_libtorch, (void *)set),
+        cmocka_unit_test_prestate(threads_change_no_bit, (void *)set),
+    };
+    return cmocka_run_group_tests_name(set->name, tests, NULL, NULL);
+}
+
 int main(void) {
     int failed = 0;
     for (const kernel_set *set = CPU_KERNELS; set->name; set++) {
-        print_message("%s\n", set->name);
-        const struct CMUnitTest tests[] = {
-            cmocka_unit_test_prestate(agrees_with_libtorch, (void *)set),
-            cmocka_unit_test_prestate(threads_change_no_bit, (void *)set),
-        };
-        failed += cmocka_run_group_tests_name(set->name, tests, NULL, NULL);
+        failed += test_build(set);
+        /* oneDNN is chosen only with AMX, but runs wherever these two do. */
+        if (strcmp(set->name, "cpu-avx512-bf16") == 0)
+            failed += test_build(&(kernel_set){"cpu-onednn-bf16", "bf16", set->runs_here});
+        if (strcmp(set->name, "cpu-portable") == 0)
+            failed += test_build(&(kernel_set){"cpu-onednn-fp32", "fp32", set->runs_here});
     }
     const struct CMUnitTest on_gpu[] = {cmocka_unit_test(gpu_agrees_with_the_cpu)};
     return failed + cmocka_run_group_tests_name("cuda", on_gpu, NULL, NULL);

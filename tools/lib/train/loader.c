@@ -37,15 +37,10 @@ static bool always(void) {
 
 const kernel_set CPU_KERNELS[] = {
 #ifdef __x86_64__
-    {"cpu-onednn-bf16", "bf16", has_amx},
-    {"cpu-avx512-bf16", "bf16", has_bf16},
-    {"cpu-onednn-bf16", "bf16", has_bf16}, /* slower without AMX; listed so that it is tested */
-    {"cpu-avx512", "fp32", has_avx512},
-    {"cpu-avx2", "fp32", has_avx2},
+    {"cpu-onednn-bf16", "bf16", has_amx}, {"cpu-avx512-bf16", "bf16", has_bf16},
+    {"cpu-avx512", "fp32", has_avx512},   {"cpu-avx2", "fp32", has_avx2},
 #endif
-    {"cpu-portable", "fp32", always},
-    {"cpu-onednn-fp32", "fp32", always}, /* never reached: it lets any CPU test that path */
-    {0},
+    {"cpu-portable", "fp32", always},     {0},
 };
 
 const backend *backend_open_library(const char *name) {
