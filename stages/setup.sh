@@ -92,10 +92,15 @@ has_prefix() { [[ -L $deps/$1 && -d $deps/$1 || -e $deps/$1/.whole ]]; }
 from_conda() {
     [[ $conda ]] || return 1
     say "installing from conda-forge into $deps/$1: ${*:2}"
+    rm -rf "${deps:?}/$1.old"
+    if [[ -e $deps/$1 || -L $deps/$1 ]]; then mv "$deps/$1" "$deps/$1.old"; fi
+    if "$conda" create --yes --prefix "$(realpath "$deps")/$1" --override-channels \
+        --channel conda-forge "${@:2}" </dev/null >>"$deps/log" 2>&1; then
+        touch "$deps/$1/.whole" && rm -rf "${deps:?}/$1.old"
+        return
+    fi
     rm -rf "${deps:?}/$1"
-    "$conda" create --yes --prefix "$(realpath "$deps")/$1" --override-channels \
-        --channel conda-forge "${@:2}" </dev/null >>"$deps/log" 2>&1 && touch "$deps/$1/.whole" && return
-    rm -rf "${deps:?}/$1"
+    if [[ -e $deps/$1.old ]]; then mv "$deps/$1.old" "$deps/$1"; fi
     say "that failed; $deps/log has the reason"
     return 1
 }

@@ -67,6 +67,14 @@ bare_path() {
     [ "$(<deps/found.mk)" = "FOUND := " ]
 }
 
+@test "a download that fails leaves the libtorch that was there" {
+    bare_path gcc g++ ln grep
+    ln -s "$(type -P false)" bin/micromamba
+    mkdir -p deps/libtorch && touch deps/libtorch/.whole
+    PATH=$PWD/bin run "$ROOT/stages/setup.sh" deps cuda
+    [[ $status == 1 && $output == *'that failed'* && -e deps/libtorch/.whole ]]
+}
+
 @test "without apt, set-up lists what is required and missing" {
     bare_path gcc
     PATH=$PWD/bin run "$ROOT/stages/setup.sh" deps core test
