@@ -11,6 +11,7 @@
 #include "run/order.h"
 #include "run/resolve.h"
 #include "run/stopping.h"
+#include "run/timing.h"
 
 static const char USAGE[] =
     "GOAL [NAME=value]...\n"
@@ -52,6 +53,13 @@ static bool search(const run_context *run, search_history *history, display *scr
     return true;
 }
 
+static bool finish(const run_context *run, const search_history *history, display *screen) {
+    if (!graph_make_contest(screen))
+        return false;
+    must(timing_settle_winner(run, history) && folder_write_settings(run));
+    return graph_make_ending(screen);
+}
+
 /* Results of two versions of the trainer's mathematics never meet in one ranking. */
 static int show_other_version(const run_context *run, const char *folder) {
     must(folder_enter(folder));
@@ -89,12 +97,12 @@ static int conduct(const run_context *run, const run_order *order, int workers) 
     must(graph_prepare(run, order->root, workers));
     must(folder_enter(folder));
     search_history history;
-    must(folder_write_settings(run, workers) && folder_repair_search(run, &history) &&
-         folder_repair_ending(run, &history));
+    must(folder_write_settings(run) && folder_note_start(workers) &&
+         folder_repair_search(run, &history) && folder_repair_ending(run, &history));
 
     display screen = {run, &history, workers, .started = order->request.started};
     display_opening(&screen);
-    if ((run_is_search(run) && !search(run, &history, &screen)) || !graph_make_ending(&screen))
+    if ((run_is_search(run) && !search(run, &history, &screen)) || !finish(run, &history, &screen))
         die("stopped; nothing finished is lost. To go on: %s", command);
     must(folder_write_manifest(run, &history));
     if (run_has(run, "experiment") && !graph_make_figures(&screen))

@@ -76,16 +76,21 @@ static bool write_if_changed(const char *path, const cJSON *object) {
     return same || sealed_write(path, object);
 }
 
-bool folder_write_settings(const run_context *run, int workers) {
-    cJSON *settings = cJSON_Duplicate(run->settings, true), *note = cJSON_CreateObject();
+bool folder_write_settings(const run_context *run) {
+    cJSON *settings = cJSON_Duplicate(run->settings, true);
     put(settings, "OUT", NULL); /* the folder may move */
     put(settings, "RUNS", NULL);
-    put_number(note, "workers", workers);
-    utime(LOCK_FILE, NULL); /* up to now, the data is known to be sound */
     const bool written = write_if_changed(SPARE_SETTINGS_FILE, settings) &&
-                         write_if_changed(SETTINGS_FILE, settings) &&
-                         write_if_changed(WORKERS_FILE, note);
+                         write_if_changed(SETTINGS_FILE, settings);
     cJSON_Delete(settings);
+    return written;
+}
+
+bool folder_note_start(int workers) {
+    utime(LOCK_FILE, NULL); /* up to now, the data is known to be sound */
+    cJSON *note = cJSON_CreateObject();
+    put_number(note, "workers", workers);
+    const bool written = write_if_changed(WORKERS_FILE, note);
     cJSON_Delete(note);
     return written;
 }

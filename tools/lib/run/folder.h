@@ -19,7 +19,10 @@ bool folder_enter_to_view(const char *folder, run_context *run);
 
 /* The rest work in the current folder. */
 
-bool folder_write_settings(const run_context *run, int workers);
+bool folder_write_settings(const run_context *run);
+
+/* Records how many jobs run at a time, and that the data has just been read back. */
+bool folder_note_start(int workers);
 
 /* Of the last command. */
 int folder_workers(void);

@@ -91,11 +91,14 @@ bool graph_make_iteration(display *screen, int iteration) {
     return make(screen, "iteration.mk", path_of(ITERATION_FOLDER, iteration).text, false);
 }
 
+bool graph_make_contest(display *screen) {
+    return !run_trains(screen->run) || make(screen, "finalists.mk", CONTEST_FOLDER, false);
+}
+
 bool graph_make_ending(display *screen) {
     if (run_makes_model(screen->run) && !has_tool("export"))
         notice("model.onnx is left out: the tools were built without protobuf-c");
-    return (!run_trains(screen->run) || make(screen, "finalists.mk", CONTEST_FOLDER, false)) &&
-           make(screen, "results.mk", FINAL_FOLDER, true);
+    return make(screen, "results.mk", FINAL_FOLDER, true);
 }
 
 bool graph_make_figures(display *screen) {

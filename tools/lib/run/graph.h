@@ -11,5 +11,6 @@ bool graph_prepare(const run_context *run, const char *root, int workers);
 
 /* Each works in the current folder, and fails once a recipe has said what went wrong. */
 bool graph_make_iteration(display *screen, int iteration);
+bool graph_make_contest(display *screen);
 bool graph_make_ending(display *screen);
 bool graph_make_figures(display *screen);

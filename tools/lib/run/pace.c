@@ -51,7 +51,9 @@ double pace_of_row(const run_context *run, const cJSON *row) {
     const int batch_size = recipe_batch(&wanted);
     double work[WORK_KINDS], step = 0;
     pace_work_of_step(&wanted.plan, batch_size, work);
-    const cJSON *factors = field(field(run->settings, "pace"), lone ? "lone" : "search");
+    const cJSON *pace = field(run->settings, "pace");
+    const cJSON *own = lone ? field(field(pace, "winners"), field_text(row, "genome")) : NULL;
+    const cJSON *factors = own ? own : field(pace, lone ? "lone" : "search");
     for (int kind = 0; kind < WORK_KINDS; kind++)
         step += work[kind] * cJSON_GetNumberValue(cJSON_GetArrayItem(factors, kind));
     const double scored = lone ? 2 * field_number(run->data, "test") /* and mirrored */

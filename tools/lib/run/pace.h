@@ -1,5 +1,5 @@
-/* TIME, turned into counts. The machine's pace is measured once and stored in the settings as a
- * model of a training's seconds. Every later decision asks that model, and never the clock. */
+/* TIME, turned into counts. The machine's pace is measured and stored in the settings as a
+ * model of a training's seconds. Every decision asks that model, and never the clock. */
 #pragma once
 
 #include "data/dataset.h"

@@ -6,12 +6,14 @@
 #include "run/ending.h"
 #include "run/job.h"
 #include "run/probe.h"
+#include "run/round.h"
 #include "run/settings.h"
 
 enum { SAMPLES = 16, FEWEST_PROBES = 2 };
 
-/* Of TIME, for measuring a lone training and a candidate's. */
-static const double LONE_PROBING = 0.02, SEARCH_PROBING = 0.005, MOST_PROBING_SECONDS = 30;
+/* Of TIME, for measuring lone trainings, candidates' trainings, and the winner's. */
+static const double LONE_PROBING = 0.015, SEARCH_PROBING = 0.005, WINNER_PROBING = 0.01;
+static const double MOST_PROBING_SECONDS = 30;
 
 /* For the export, the report and what the model misses. */
 static const double RESERVED_SECONDS = 0.5, RESERVED_SHARE = 0.02;
@@ -50,28 +52,36 @@ static cJSON *sample_row(const run_context *run, const sample *drawn, int index,
     return row;
 }
 
+static double probing_seconds(const run_context *run, double share) {
+    return fmin(MOST_PROBING_SECONDS, share * run_number(run, "TIME"));
+}
+
+static bool probe_row(const run_context *run, const dataset *data, const cJSON *row, double seconds,
+                      probe *measured) {
+    const backend_request request = {run_text(run, "BACKEND"), run_text(run, "PRECISION"),
+                                     run_threads(run->settings, field_is(row, "role", "final"))};
+    loaded_backend loaded;
+    training job;
+    if (!backend_load(&request, &loaded) || !row_training(run, row, &job))
+        return false;
+    job.data = data;
+    job.backend = &loaded;
+    return probe_training(&job, seconds, measured);
+}
+
 static bool measure(run_context *run, const dataset *data, const sample *drawn, bool lone) {
     /* Spread over the sizes at whatever point time runs out. */
     static const int ORDER[] = {8, 3, 12, 0, 14, 6, 10, 1, 13, 5};
     enum { MOST_PROBES = sizeof ORDER / sizeof *ORDER };
-    const backend_request request = {run_text(run, "BACKEND"), run_text(run, "PRECISION"),
-                                     run_threads(run->settings, lone)};
-    loaded_backend loaded;
-    if (!backend_load(&request, &loaded))
-        return false;
-    const double allowed = fmin(MOST_PROBING_SECONDS,
-                                run_number(run, "TIME") * (lone ? LONE_PROBING : SEARCH_PROBING));
+    const double allowed = probing_seconds(run, lone ? LONE_PROBING : SEARCH_PROBING);
     const double deadline = clock_seconds() + allowed;
     probe probes[MOST_PROBES];
     int count = 0;
     for (; count < MOST_PROBES && (count < FEWEST_PROBES || clock_seconds() < deadline); count++) {
         cJSON *row = sample_row(run, drawn, ORDER[count], lone);
-        training job;
-        const bool valid = row_training(run, row, &job);
+        const bool probed = probe_row(run, data, row, allowed / MOST_PROBES / 2, &probes[count]);
         cJSON_Delete(row);
-        job.data = data;
-        job.backend = &loaded;
-        if (!valid || !probe_training(&job, allowed / MOST_PROBES / 2, &probes[count]))
+        if (!probed)
             return false;
     }
     put(field(run->settings, "pace"), lone ? "lone" : "search", probe_fit(probes, count));
@@ -133,6 +143,7 @@ static void size_candidates(run_context *run, const sample *drawn, double second
 bool timing_settle(run_context *run, const dataset *data, int workers, double started) {
     cJSON *settings = run->settings, *pace = cJSON_AddObjectToObject(settings, "pace");
     put_number(pace, "workers", workers);
+    put(pace, "winners", cJSON_CreateObject());
     const int side = smaller(data->image.height, data->image.width);
     if (side >= 32 && side >> run->space.stage_count >= 2)
         settle_number(settings, "IMAGE_SIZE",
@@ -147,8 +158,8 @@ bool timing_settle(run_context *run, const dataset *data, int workers, double st
     if (!measure(run, data, &drawn, false))
         return false;
 
-    const double reserved =
-        clock_seconds() - started + RESERVED_SECONDS + RESERVED_SHARE * run_number(run, "TIME");
+    const double reserved = clock_seconds() - started + probing_seconds(run, WINNER_PROBING) +
+                            RESERVED_SECONDS + RESERVED_SHARE * run_number(run, "TIME");
     put_number(pace, "reserved_seconds", round(reserved * 10) / 10);
     const double trainings = fmin(run_number(run, "TRAININGS"), WANTED_TRAININGS);
     const double side_by_side = fmin(workers, run_number(run, "FLOCK") * run->method_count);
@@ -158,4 +169,29 @@ bool timing_settle(run_context *run, const dataset *data, int workers, double st
     put_number(pace, "search_share", choosing * trainings / all_trainings);
     size_candidates(run, &drawn, training_seconds / all_trainings);
     return true;
+}
+
+static bool measure_winner(const run_context *run, const cJSON *row, cJSON *winners) {
+    dataset data;
+    probe measured;
+    if (!dataset_open(&data, field_text(run->data, "file")))
+        return false;
+    const bool probed = probe_row(run, &data, row, probing_seconds(run, WINNER_PROBING), &measured);
+    dataset_close(&data);
+    if (probed)
+        put(winners, field_text(row, "genome"), probe_fit(&measured, 1));
+    return probed;
+}
+
+bool timing_settle_winner(const run_context *run, const search_history *history) {
+    cJSON *winners = field(field(run->settings, "pace"), "winners");
+    if (!winners || run_has(run, "FINAL_EPOCHS"))
+        return true;
+    cJSON *contest = ending_contest(run, history);
+    cJSON *final = round_collect_rows(run, contest) ? ending_final(run, history, contest) : NULL;
+    const bool settled = final && (field(winners, field_text(final->child, "genome")) ||
+                                   measure_winner(run, final->child, winners));
+    cJSON_Delete(contest);
+    cJSON_Delete(final);
+    return settled;
 }
