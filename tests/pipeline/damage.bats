@@ -134,9 +134,10 @@ harm() {
 
 @test "make clean removes only what was compiled" {
     mkdir -p {build/{bin,deps},runs,cache,results,tests}/kept
-    refused 'not a build folder' make -n -f "$ROOT/Makefile" clean BUILD=
-    refused 'not a build folder' make -f "$ROOT/Makefile" clean BUILD=.
-    make -f "$ROOT/Makefile" clean
+    ln -s "$ROOT" checkout # Make cannot include files by a path with a space
+    refused 'not a build folder' make -n -f checkout/Makefile clean BUILD=
+    refused 'not a build folder' make -f checkout/Makefile clean BUILD=.
+    make -f checkout/Makefile clean
     [[ $(echo */kept build/*) == 'cache/kept results/kept runs/kept tests/kept build/deps' ]]
 }
 
