@@ -68,15 +68,16 @@ operands options_parse(int argc, char **argv, const char *usage, const option *o
 
     argv[0] = program_invocation_short_name; /* getopt's messages start with it */
     for (int code; (code = getopt_long(argc, argv, output_code ? "o:" : "", table, NULL)) != -1;) {
-        if (code == '?')
-            exit(EXIT_USAGE);
         if (code == CODE_HELP)
             print_help(usage, options);
         if (code == CODE_VERSION) {
             printf("%s (crow-nas) %s\n", argv[0], CROW_VERSION);
             exit(EXIT_SUCCESS);
         }
-        assign(&options[(code == 'o' ? output_code : code) - CODE_FIRST], optarg);
+        const int index = (code == 'o' ? output_code : code) - CODE_FIRST;
+        if (index < 0 || index >= count)
+            exit(EXIT_USAGE);
+        assign(&options[index], optarg);
     }
     free(table);
     return (operands){argv + optind, argc - optind};
