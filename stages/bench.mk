@@ -20,7 +20,7 @@ bench: bench-programs ## measure images a second and memory beside PyTorch, with
 bench-time-to-80: bench-programs ## measure the time to 80% on CIFAR-10 beside PyTorch
 	$(call run_peer,time_to_80)
 
-bench-race: bench-programs ## race a whole job on CIFAR-10 against Optuna with PyTorch; 2 hours
+bench-race: bench-programs ## race a whole job on CIFAR-10 against Optuna with PyTorch; over 2 hours
 	$(call run_peer,race)
 
 NEEDS_bench-race += onnx plots
