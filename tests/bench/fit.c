@@ -20,7 +20,6 @@ int main(int argc, char **argv) {
         {"backend", "NAME", "cpu, torch or cuda (cpu)", .text = &request.name},
         {"threads", "N", "(every core)", .integer = &request.threads},
         {"epochs", "E", "(1)", .number = &job.epochs},
-        {"batch", "N", "(as the recipe chooses)", .integer = &job.batch},
         {0}};
     const operands arguments = options_parse(argc, argv, USAGE, options);
     if (arguments.count != 1)

@@ -9,12 +9,11 @@ enum { FEWEST_STEPS = 2, FIT_ROUNDS = 200 };
 static const double FIT_STIFFNESS = 0.02;
 
 /* Stands between the trainer and its back end. The first step is not timed, since it pays for
- * touching the memory, which varies far more than a step does. On a GPU the second is not either,
- * as it is recorded. */
+ * touching the memory, which varies far more than a step does. */
 typedef struct {
     const backend *calls;
     double allowed, started, ended;
-    int steps; /* below 0 while they are not timed */
+    int steps; /* that were timed; -1 before the first step */
     bool done;
 } stopwatch_state;
 
@@ -42,9 +41,8 @@ bool probe_training(const training *job, double seconds, probe *measured) {
     training start = *job;
     start.backend = &watched;
     start.batch = recipe_batch(job);
-    const int untimed = job->backend->on_gpu ? 2 : 1;
-    start.epochs = fmax(job->epochs, FEWEST_STEPS + untimed);
-    stopwatch = (stopwatch_state){job->backend->calls, seconds, .steps = -untimed};
+    start.epochs = fmax(job->epochs, FEWEST_STEPS + 1);
+    stopwatch = (stopwatch_state){job->backend->calls, seconds, .steps = -1};
 
     trained_network trained;
     const training_status status = train_network(&start, &trained);
