@@ -33,4 +33,4 @@ export CROW_GIVEN := $(filter-out $(KNOBS),$(TYPED))
 help: ## list the targets and settings
 	@awk -f $(ROOT)stages/help.awk $(ROOT)Makefile $(ROOT)stages/search.mk \
 	    $(filter-out %/search.mk,$(STAGES)) $(ROOT)stages/experiments/*.ini \
-	    $(ROOT)tools/lib/run/setting_table.c
+	    $(ROOT)tools/lib/settings/setting_table.c

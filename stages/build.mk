@@ -10,7 +10,7 @@ CFLAGS := -O2 -g
 STRICT := -Wall -Wextra $(if $(CI),-Werror)
 WARNINGS := $(STRICT) -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 PREPROCESS := -D_GNU_SOURCE -DCROW_VERSION='"$(VERSION)"' -Itools/lib
-COMPILE = $(CC) -std=c11 $(PREPROCESS) $(WARNINGS) $(CFLAGS) -MMD -MP
+COMPILE = $(CC) -std=c23 $(PREPROCESS) $(WARNINGS) $(CFLAGS) -MMD -MP
 
 # A program loads only the libraries that it calls. Back ends are found beside it, and call back.
 # The old kind of search path also holds for the libraries' own libraries; see link_runtime.

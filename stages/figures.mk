@@ -37,5 +37,5 @@ tables: ; $(call paste,table-claims table-runs,docs/reproducing.md)
 table-fitness: ; $(call paste,$@,docs/fitness.md)
 
 # The scripts and the cited tables are compiled into the tools.
-$(filter $(BUILD)/obj/tools/lib/report/%,$(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o)): \
+$(filter $(BUILD)/obj/tools/lib/render/% $(BUILD)/obj/tools/lib/paper/% $(BUILD)/obj/tools/lib/report/%,$(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o)): \
     $(wildcard figures/*.gp figures/*.css paper-tables/cited/*.csv)

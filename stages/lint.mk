@@ -25,7 +25,7 @@ format:
 
 ifneq ($(filter lint lint-tidy,$(MAKECMDGOALS)),)
 lint-tidy: $(patsubst %,$(BUILD)/lint/%.tidy,$(filter %.c %.cpp,$(C_FILES)))
-$(BUILD)/lint/%.tidy: TIDY_FLAGS = -std=c11 -fopenmp $(PREPROCESS) $(OPTIONAL_FLAGS)
+$(BUILD)/lint/%.tidy: TIDY_FLAGS = -std=c23 -fopenmp $(PREPROCESS) $(OPTIONAL_FLAGS)
 $(BUILD)/lint/%.cpp.tidy: TIDY_FLAGS = $(TORCH_FLAGS)
 $(BUILD)/lint/%.tidy: % .clang-tidy $(filter %.h %.hpp,$(C_FILES)) | tools
 	@mkdir -p $(@D)

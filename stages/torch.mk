@@ -8,7 +8,7 @@ CXX := g++
 # PyTorch's wheels before 2.7 use the old C++ string layout, and their CMake file says so.
 TORCH_ABI = $(shell grep -hos -m1 -e '-D_GLIBCXX_USE_CXX11_ABI=[01]' \
                     $(TORCH)/share/cmake/Torch/TorchConfig.cmake)
-TORCH_FLAGS = -std=c++20 $(PREPROCESS) \
+TORCH_FLAGS = -std=c++23 $(PREPROCESS) \
               $(call headers_of,$(TORCH)) $(TORCH_ABI)
 
 $(BUILD)/obj/%.o: %.cpp $(TORCH).identity

@@ -24,12 +24,12 @@ static void write_part(const comparison *all, const char *folder, const char *na
 }
 
 int main(int argc, char **argv) {
-    const char *objective = "accuracy", *folder = NULL, *output_path = NULL;
+    const char *objective = "accuracy", *folder = nullptr, *output_path = nullptr;
     bool log_size = false;
     const option options[] = {
         {"objective", "NAME", "accuracy, or pareto for the front's hypervolume",
          .text = &objective},
-        {"log-size", NULL, "measure a front with parameters on a log scale", .flag = &log_size},
+        {"log-size", nullptr, "measure a front with parameters on a log scale", .flag = &log_size},
         {"folder", "DIR", "where to write the three files", .text = &folder},
         {"output", "FILE", "where to print the summary", .text = &output_path},
         {0},

@@ -6,12 +6,12 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/options.h"
+#include "budget/timing.h"
 #include "run/folder.h"
 #include "run/graph.h"
 #include "run/order.h"
 #include "run/resolve.h"
 #include "run/stopping.h"
-#include "run/timing.h"
 
 static const char USAGE[] =
     "GOAL [NAME=value]...\n"
@@ -29,7 +29,7 @@ static void keep_history_current(const search_history *history, bool last) {
     next_due = started + 10 * (clock_seconds() - started);
 }
 
-static _Noreturn void give_up(const search_history *history) {
+[[noreturn]] static void give_up(const search_history *history) {
     /* Nothing here is worth keeping, and the cause may be mended before the next try. */
     must(path_remove("jobs"));
     die("all %d candidates failed; the first because %s", history->failures,
@@ -72,7 +72,7 @@ static int show_other_version(const run_context *run, const char *folder) {
     return 0;
 }
 
-/* Claims the folder of a run that has begun, and returns its settings; NULL for a new run. */
+/* Claims the folder of a run that has begun, and returns its settings; nullptr for a new run. */
 static cJSON *claim_if_begun(const char *folder) {
     cJSON *stored;
     must(folder_read_settings(folder, &stored));
@@ -119,7 +119,7 @@ int main(int argc, char **argv) {
         {"parent", "PID", "end when this process, the parent, does", .integer = &parent},
         {"root", "DIR", "the folder that holds stages/ (.)", .text = &order.root},
         {"commit", "NAME", "of the sources, for the summary", .text = &order.request.commit},
-        {"before", NULL, "for another experiment, whose OUT and DATA don't apply",
+        {"before", nullptr, "for another experiment, whose OUT and DATA don't apply",
          .flag = &order.before},
         {0}};
     const operands arguments = options_parse(argc, argv, USAGE, options);

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/options.h"
-#include "genome/description.h"
+#include "space/description.h"
 
 static const char USAGE[] =
     "[GENOME]...\n"
@@ -57,7 +57,7 @@ static bool decode(const char *text, const network_frame *frame, FILE *stream) {
 }
 
 static bool decode_lines(FILE *input, const network_frame *frame, FILE *stream) {
-    char *line = NULL;
+    char *line = nullptr;
     size_t room = 0;
     bool valid = true;
     ssize_t length;
@@ -77,7 +77,7 @@ static bool decode_lines(FILE *input, const network_frame *frame, FILE *stream) 
 
 int main(int argc, char **argv) {
     network_frame frame = {.classes = 10, .dense = 1024};
-    const char *input = "32x32x3", *widths = "32", *output_path = NULL;
+    const char *input = "32x32x3", *widths = "32", *output_path = nullptr;
     const option options[] = {
         {"input", "HxWxC", "the images' height, width and channels (32x32x3)", .text = &input},
         {"classes", "N", "how many there are (10)", .integer = &frame.classes},

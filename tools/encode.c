@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/options.h"
-#include "genome/description.h"
+#include "space/description.h"
 
 static const char USAGE[] =
     "[FILE]...\n"
@@ -52,7 +52,7 @@ static bool encode_file(const char *path, FILE *stream) {
 }
 
 int main(int argc, char **argv) {
-    const char *output_path = NULL;
+    const char *output_path = nullptr;
     const option options[] = {
         {"output", "FILE", "where to write the genomes", .text = &output_path},
         {0},

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/options.h"
+#include "job/round.h"
 #include "run/ending.h"
-#include "run/round.h"
 
 static const char USAGE[] =
     "finalists|final\n"

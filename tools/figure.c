@@ -4,8 +4,8 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/options.h"
+#include "paper/study.h"
 #include "report/figures.h"
-#include "report/study.h"
 
 static const char USAGE[] =
     "NAME [RUN | GENOME...]\n"
@@ -45,7 +45,7 @@ static bool draw(picture *drawing, const char *name, char *const *inputs, int co
         if (strcmp(name, OF_A_RUN[i].name) == 0 && count == 1) {
             record *run = records_read(inputs, 1,
                                        OF_A_RUN[i].draw == figure_fitness ? "trainings" : "search");
-            must(run != NULL);
+            must(run != nullptr);
             bool drawn = OF_A_RUN[i].draw(drawing, run);
             records_release(run, 1);
             return drawn;
@@ -54,7 +54,7 @@ static bool draw(picture *drawing, const char *name, char *const *inputs, int co
 }
 
 int main(int argc, char **argv) {
-    const char *path = NULL;
+    const char *path = nullptr;
     const option options[] = {
         {"output", "FILE", "ending in .svg or .pdf; else SVG on standard output", .text = &path},
         {0},

@@ -27,7 +27,7 @@ int main(int argc, char **argv) {
                               .cache = "cache",
                               .seed = DEFAULT_SPLIT_SEED,
                               .max_side = DEFAULT_MAX_PHOTO_SIDE};
-    const char *mirrors = "auto", *destination = NULL;
+    const char *mirrors = "auto", *destination = nullptr;
     bool describes = false;
     const option options[] = {
         {"data-dir", "DIR", "where known data sets lie or go (data)", .text = &request.data_dir},
@@ -39,7 +39,7 @@ int main(int argc, char **argv) {
         {"max-size", "N", "the most that the default size may be (64)",
          .integer = &request.max_side},
         {"mirrors", "WHETHER", "a mirrored image keeps its class: auto, yes, no", .text = &mirrors},
-        {"describe", NULL, "print a description in JSON, with the path", .flag = &describes},
+        {"describe", nullptr, "print a description in JSON, with the path", .flag = &describes},
         {"output", "FILE", "print to this file", .text = &destination},
         {0}};
     operands arguments = options_parse(argc, argv, USAGE, options);

@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "base/options.h"
-#include "launch/gpus.h"
-#include "launch/slurm.h"
+#include "job/gpus.h"
+#include "job/slurm.h"
 
 static const char USAGE[] =
     "-- COMMAND...\n"
@@ -28,7 +28,7 @@ int main(int argc, char **argv) {
     const char *launcher = from_run("CROW_LAUNCHER", "local"), *gpus = from_run("CROW_GPUS", "");
     char *locks = text_format("/tmp/crow-nas-gpus-%u", getuid());
     gpu_pool pool = {.slots = count_from_run("CROW_GPU_SLOTS", "4"), .folder = locks};
-    slurm_job job = {.result = from_run("CROW_RESULT", NULL),
+    slurm_job job = {.result = from_run("CROW_RESULT", nullptr),
                      .flags = from_run("CROW_SLURM_FLAGS", ""),
                      .threads = count_from_run("CROW_THREADS", "1"),
                      .attempts = 5,

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
 #include "base/options.h"
-#include "report/study.h"
-#include "run/setting_table.h"
+#include "paper/study.h"
+#include "settings/setting_table.h"
 
 static const char USAGE[] =
     "LONG CHEAP...\n"
@@ -12,7 +12,7 @@ static const char USAGE[] =
     "first is the long training that the others are judged by.";
 
 int main(int argc, char **argv) {
-    const char *path = NULL, *node_list = "3,4,5";
+    const char *path = nullptr, *node_list = "3,4,5";
     int networks = 24;
     const option options[] = {
         {"networks", "N", "how many different ones; 24", .integer = &networks},

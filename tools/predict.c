@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "base/options.h"
 #include "model/prediction.h"
-#include "run/layout.h"
+#include "settings/layout.h"
 
 static const char USAGE[] =
     "MODEL INPUT\n"
@@ -13,9 +13,9 @@ static const char USAGE[] =
 int main(int argc, char **argv) {
     backend_request request = {.name = "cpu", .precision = "fp32"};
     bool every_class = false;
-    const char *destination = NULL;
+    const char *destination = nullptr;
     const option options[] = {
-        {"all", NULL, "add a column for each class's probability", .flag = &every_class},
+        {"all", nullptr, "add a column for each class's probability", .flag = &every_class},
         {"backend", "NAME", "cpu, torch or cuda (cpu)", .text = &request.name},
         {"precision", "NAME", "fp32, bf16 or auto (fp32)", .text = &request.precision},
         {"output", "FILE", "write the CSV here", .text = &destination},

@@ -1,8 +1,8 @@
 #include "base/options.h"
+#include "base/sealed.h"
 #include "run/folder.h"
-#include "run/layout.h"
-#include "run/sealed.h"
-#include "run/setting_table.h"
+#include "settings/layout.h"
+#include "settings/setting_table.h"
 
 static const char USAGE[] =
     "FOLDER\n"
@@ -14,7 +14,7 @@ static void drop_paths(cJSON *settings) {
     for (int i = 0; (entry = setting_at(i)); i++) {
         const char *path = field_text(settings, entry->name);
         if (entry->change == PLACEMENT || entry->type == TYPE_PATH)
-            put(settings, entry->name, NULL);
+            put(settings, entry->name, nullptr);
         else if (path && entry->type == TYPE_NAME_OR_PATH)
             put_text(settings, entry->name, path_name(path).text);
     }
@@ -22,7 +22,7 @@ static void drop_paths(cJSON *settings) {
 }
 
 int main(int argc, char **argv) {
-    const char *record = "results", *name = NULL;
+    const char *record = "results", *name = nullptr;
     const option options[] = {{"into", "DIR", "the record (results)", .text = &record},
                               {"as", "NAME", "for a run that is no experiment", .text = &name},
                               {0}};

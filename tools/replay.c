@@ -64,7 +64,7 @@ static void check_range(const char *name, double value, int lowest, int highest)
 
 int main(int argc, char **argv) {
     request asked = {.first_seed = 1, .seeds = 200, .trainings = 200};
-    const char *names = "all", *objective = "accuracy", *output_path = NULL;
+    const char *names = "all", *objective = "accuracy", *output_path = nullptr;
     const option options[] = {
         {"methods", "A,B...", "the methods to run (all)", .text = &names},
         {"objective", "NAME", "accuracy, or pareto for error against size", .text = &objective},

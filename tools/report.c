@@ -9,7 +9,7 @@ static const char USAGE[] =
     "their drawings, and says so.";
 
 int main(int argc, char **argv) {
-    const char *path = NULL;
+    const char *path = nullptr;
     const option options[] = {
         {"output", "FILE", "where to write the page", .text = &path},
         {0},

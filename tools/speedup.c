@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/options.h"
-#include "launch/schedule.h"
+#include "budget/schedule.h"
 
 static const char USAGE[] =
     "TRAININGS_CSV\n"
@@ -13,7 +13,7 @@ static const char USAGE[] =
 static const int WORKERS[] = {1, 2, 4, 8, 10, 16, 20, 32, 50, 64, 100};
 
 int main(int argc, char **argv) {
-    const char *destination = NULL;
+    const char *destination = nullptr;
     const option options[] = {{"output", "FILE", "write here", .text = &destination}, {0}};
     const operands arguments = options_parse(argc, argv, USAGE, options);
     if (arguments.count != 1)

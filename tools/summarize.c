@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/options.h"
-#include "run/layout.h"
 #include "run/results.h"
+#include "settings/layout.h"
 
 static const char USAGE[] =
     "NAME\n"
@@ -20,7 +20,7 @@ static const struct {
 };
 
 int main(int argc, char **argv) {
-    const char *output = NULL;
+    const char *output = nullptr;
     const option options[] = {{"output", "FILE", "write it here", .text = &output}, {0}};
     const operands arguments = options_parse(argc, argv, USAGE, options);
     for (int i = 0; arguments.count == 1 && i < COUNT_OF(FILES); i++) {

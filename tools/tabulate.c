@@ -3,8 +3,8 @@
 
 #include "base/memory.h"
 #include "base/options.h"
-#include "report/study.h"
-#include "report/tables.h"
+#include "paper/study.h"
+#include "paper/tables.h"
 
 static const char USAGE[] =
     "NAME RUN...\n"
@@ -20,19 +20,19 @@ static const struct {
     bool (*of_one)(sheet *table, const record *run);
     bool (*of_many)(sheet *table, const record *runs, int count);
 } TABLES[] = {
-    {"5", table_5, NULL},
-    {"6", table_6, NULL},
-    {"7", table_7, NULL},
-    {"8", table_8, NULL},
-    {"9", table_9, NULL},
-    {"10", table_10, NULL},
-    {"11", NULL, table_11},
-    {"12", table_12, NULL},
-    {"13", table_13, NULL},
-    {"14", table_14, NULL},
-    {"runs", NULL, table_runs},
-    {"claims", NULL, table_claims},
-    {"fitness", table_fitness, NULL},
+    {"5", table_5, nullptr},
+    {"6", table_6, nullptr},
+    {"7", table_7, nullptr},
+    {"8", table_8, nullptr},
+    {"9", table_9, nullptr},
+    {"10", table_10, nullptr},
+    {"11", nullptr, table_11},
+    {"12", table_12, nullptr},
+    {"13", table_13, nullptr},
+    {"14", table_14, nullptr},
+    {"runs", nullptr, table_runs},
+    {"claims", nullptr, table_claims},
+    {"fitness", table_fitness, nullptr},
 };
 
 static int table_named(const char *name) {
@@ -43,7 +43,7 @@ static int table_named(const char *name) {
 }
 
 int main(int argc, char **argv) {
-    const char *path = NULL;
+    const char *path = nullptr;
     const option options[] = {
         {"output", "FILE", "ending in .csv, .md or .tex; else Markdown on standard output",
          .text = &path},
@@ -58,7 +58,7 @@ int main(int argc, char **argv) {
 
     const char *goal = TABLES[chosen].of_one == table_fitness ? "trainings" : "search";
     record *runs = records_read(given.values + 1, count, goal);
-    must(runs != NULL);
+    must(runs != nullptr);
     sheet table = {0};
     must(TABLES[chosen].of_one ? TABLES[chosen].of_one(&table, runs)
                                : TABLES[chosen].of_many(&table, runs, count));

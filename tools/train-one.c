@@ -3,8 +3,8 @@
 #include <sysexits.h>
 
 #include "base/options.h"
-#include "run/evaluate.h"
-#include "run/sealed.h"
+#include "base/sealed.h"
+#include "job/evaluate.h"
 
 static const char USAGE[] =
     "JOB\n"
@@ -14,11 +14,11 @@ static const char USAGE[] =
     "fault is a result too. After any other failure nothing is stored, and the same call resumes.";
 
 int main(int argc, char **argv) {
-    const char *output = NULL;
+    const char *output = nullptr;
     const option options[] = {
         {"output", "FILE", "the result, named *.result (jobs/KEY.result)", .text = &output}, {0}};
     const operands arguments = options_parse(argc, argv, USAGE, options);
-    const char *extension = output ? strrchr(output, '.') : NULL;
+    const char *extension = output ? strrchr(output, '.') : nullptr;
     if (arguments.count != 1 || (output && (!extension || strcmp(extension, ".result") != 0)))
         die_usage("give one job, and perhaps -o NAME.result; see --help");
 

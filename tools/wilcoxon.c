@@ -13,7 +13,7 @@ static const char USAGE[] =
     "are dropped, ties share their mean rank, and p is exact for up to 50 pairs without ties.";
 
 int main(int argc, char **argv) {
-    const char *names[2] = {NULL, NULL}, *output_path = NULL;
+    const char *names[2] = {nullptr, nullptr}, *output_path = nullptr;
     const option options[] = {
         {"first", "NAME", "the first column, where the file has more than two", .text = &names[0]},
         {"second", "NAME", "the second column", .text = &names[1]},
@@ -27,7 +27,7 @@ int main(int argc, char **argv) {
         die_usage("give both --first and --second, or neither");
 
     paired_sample pairs;
-    must(pairs_read(&pairs, files.values[0], names[0] ? names : NULL));
+    must(pairs_read(&pairs, files.values[0], names[0] ? names : nullptr));
     signed_rank test = stats_signed_rank(pairs.first, pairs.second, pairs.count);
     if (test.n == 0)
         die("%s: all differences are zero, so there is nothing to test", files.values[0]);

@@ -43,7 +43,7 @@ int main(int argc, char **argv) {
     cJSON *result = cJSON_CreateObject();
     cJSON_AddNumberToObject(result, "seconds", trained.seconds);
     cJSON_AddNumberToObject(result, "accuracy", scored.accuracy);
-    must(json_write(NULL, result));
+    must(json_write(nullptr, result));
     free(probabilities);
     free(trained.weights);
     return 0;

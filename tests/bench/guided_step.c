@@ -24,7 +24,7 @@ static void step(search_state *search, gsl_rng *rng) {
 static double milliseconds_a_step(const search_settings *settings, int trainings) {
     search_state search;
     gsl_rng *rng = random_stream(1, "bench", 0, 0);
-    must(search_start(&search, settings, NULL, 0));
+    must(search_start(&search, settings, nullptr, 0));
     while (search.tried->count < trainings)
         step(&search, rng);
     cJSON *stored = search_to_json(&search);

@@ -104,12 +104,12 @@ static double peak_megabytes(void) {
         ;
     if (status)
         fclose(status);
-    return strtod(line + 6, NULL) * 1024 / 1e6;
+    return strtod(line + 6, nullptr) * 1024 / 1e6;
 }
 
 int main(int argc, char **argv) {
     backend_request request = {"cpu", "auto", 1};
-    const char *kernels = NULL;
+    const char *kernels = nullptr;
     double seconds = 2;
     bool infers = false;
     const option options[] = {
@@ -118,7 +118,7 @@ int main(int argc, char **argv) {
         {"kernels", "NAME", "use this build, such as cpu-avx2", .text = &kernels},
         {"threads", "N", "(1)", .integer = &request.threads},
         {"seconds", "S", "about how long to measure (2)", .number = &seconds},
-        {"inference", NULL, "time inference in place of training", .flag = &infers},
+        {"inference", nullptr, "time inference in place of training", .flag = &infers},
         {0}};
     options_parse(argc, argv, USAGE, options);
 
@@ -129,20 +129,20 @@ int main(int argc, char **argv) {
         loaded.calls = backend_open_library(kernels);
         must(loaded.calls);
     }
-    subject timed = {{.batch = BATCH, .seed = 1, .backend = &loaded}, NULL};
+    subject timed = {{.batch = BATCH, .seed = 1, .backend = &loaded}, nullptr};
     cJSON *plan = json_read("-");
     must(plan && plan_from_json(plan, &timed.job.plan));
     const dataset data = random_images(&timed.job.plan);
     timed.job.data = &data;
     timed.job.images = data.training;
-    timed.weights = infers ? random_weights(&timed.job.plan) : NULL;
+    timed.weights = infers ? random_weights(&timed.job.plan) : nullptr;
 
     cJSON *result = cJSON_CreateObject();
     cJSON_AddNumberToObject(result, "speed", images_per_second(&timed, seconds));
     cJSON_AddNumberToObject(result, "megabytes", peak_megabytes());
     cJSON_AddStringToObject(result, "precision", loaded.precision);
     cJSON_AddStringToObject(result, "setting", loaded.kernels);
-    must(json_write(NULL, result));
+    must(json_write(nullptr, result));
     free(timed.weights);
     return 0;
 }

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "genome/description.h"
+#include "space/description.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "run/sealed.h"
-#include "run/setting_table.h"
+#include "base/sealed.h"
+#include "settings/setting_table.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

@@ -162,5 +162,5 @@ static void products_match_their_definition(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(convolutions_match_their_definition),
                                        cmocka_unit_test(products_match_their_definition)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -1,6 +1,6 @@
 #include "base/error.h"
 #include "base/options.h"
-#include "run/sealed.h"
+#include "base/sealed.h"
 
 static const char USAGE[] = "FILE\n"
                             "Seals the JSON on standard input as FILE, as another release might.";

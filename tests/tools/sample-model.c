@@ -4,8 +4,8 @@
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/random.h"
-#include "genome/space.h"
 #include "model/model.h"
+#include "space/space.h"
 #include "train/tensors.h"
 
 static const char USAGE[] = "DATA_SET_FILE MODEL_FILE\n"
@@ -23,7 +23,7 @@ int main(int argc, char **argv) {
     bool wide = false;
     int seed = 1, side = 0;
     const option options[] = {
-        {"wide", NULL, "draw from the wide space, not the paper's", .flag = &wide},
+        {"wide", nullptr, "draw from the wide space, not the paper's", .flag = &wide},
         {"seed", "N", "of the network and its weights (1)", .integer = &seed},
         {"size", "N", "the network's input, if smaller than the images", .integer = &side},
         {0}};

@@ -104,7 +104,7 @@ static float *read_part(const backend *calls, engine *network, const problem *p,
 
 static float *predict(const backend *calls, engine *network, const problem *p) {
     float *logits = allocate((size_t)p->images * p->plan.classes, sizeof *logits);
-    assert_true(calls->predict(network, &(batch){p->images, p->inputs, NULL, NULL}, logits));
+    assert_true(calls->predict(network, &(batch){p->images, p->inputs, nullptr, nullptr}, logits));
     return logits;
 }
 
@@ -180,21 +180,21 @@ typedef struct {
 static void assert_agrees(const problem *p, const outcome *found, const outcome *expected,
                           tolerances within) {
     const size_t logits = (size_t)p->images * p->plan.classes;
-    assert_near("inference", found->first_logits, expected->first_logits, NULL, logits,
+    assert_near("inference", found->first_logits, expected->first_logits, nullptr, logits,
                 within.forward);
     assert_float_equal(found->first_loss / expected->first_loss, 1, within.forward);
     for (const tensor *t = p->list.tensors; t < p->list.tensors + p->list.count; t++)
-        assert_near(t->name, found->gradients + t->offset, expected->gradients + t->offset, NULL,
+        assert_near(t->name, found->gradients + t->offset, expected->gradients + t->offset, nullptr,
                     tensor_size(t), within.gradient);
-    assert_near("the whole gradient", found->gradients, expected->gradients, NULL, p->list.floats,
-                within.steps);
+    assert_near("the whole gradient", found->gradients, expected->gradients, nullptr,
+                p->list.floats, within.steps);
     assert_float_equal(found->later_losses / expected->later_losses, 1, within.steps);
     for (const tensor *t = p->list.tensors; t < p->list.tensors + p->list.count; t++)
         assert_near(t->name, found->weights + t->offset, expected->weights + t->offset,
                     p->weights + t->offset, tensor_size(t), within.steps);
-    assert_near("velocities", found->velocities, expected->velocities, NULL, p->list.floats,
+    assert_near("velocities", found->velocities, expected->velocities, nullptr, p->list.floats,
                 within.steps);
-    assert_near("trained logits", found->logits, expected->logits, NULL, logits, within.steps);
+    assert_near("trained logits", found->logits, expected->logits, nullptr, logits, within.steps);
 }
 
 /* Rounding can tip a ReLU or a pool, which moves a gradient by far more than it moves an output:
@@ -205,8 +205,9 @@ static const tolerances FP32 = {1e-5, 0.02, 0.02, 1e-4}, BF16 = {0.01, 0.9, 0.5,
 static double worst_gradient(const problem *p, const outcome *found, const outcome *expected) {
     double worst = 0;
     for (const tensor *t = p->list.tensors; t < p->list.tensors + p->list.count; t++)
-        worst = fmax(worst, relative_error(found->gradients + t->offset,
-                                           expected->gradients + t->offset, NULL, tensor_size(t)));
+        worst =
+            fmax(worst, relative_error(found->gradients + t->offset,
+                                       expected->gradients + t->offset, nullptr, tensor_size(t)));
     return worst;
 }
 
@@ -227,7 +228,7 @@ static void assert_agrees_with_libtorch(const backend *calls, int threads, toler
 }
 
 static const backend *load_or_skip(const kernel_set *set) {
-    const backend *calls = set->runs_here() ? backend_open_library(set->name) : NULL;
+    const backend *calls = set->runs_here() ? backend_open_library(set->name) : nullptr;
     if (!calls && (!set->runs_here() || strstr(set->name, "onednn")))
         skip();
     assert_non_null(calls);
@@ -271,7 +272,7 @@ static int test_build(const kernel_set *set) {
         cmocka_unit_test_prestate(agrees_with_libtorch, (void *)set),
         cmocka_unit_test_prestate(threads_change_no_bit, (void *)set),
     };
-    return cmocka_run_group_tests_name(set->name, tests, NULL, NULL);
+    return cmocka_run_group_tests_name(set->name, tests, nullptr, nullptr);
 }
 
 int main(void) {
@@ -285,5 +286,5 @@ int main(void) {
             failed += test_build(&(kernel_set){"cpu-onednn-fp32", "fp32", set->runs_here});
     }
     const struct CMUnitTest on_gpu[] = {cmocka_unit_test(gpu_agrees_with_the_cpu)};
-    return failed + cmocka_run_group_tests_name("cuda", on_gpu, NULL, NULL);
+    return failed + cmocka_run_group_tests_name("cuda", on_gpu, nullptr, nullptr);
 }

@@ -86,5 +86,5 @@ int main(void) {
         cmocka_unit_test(refusals_name_the_cause),
         cmocka_unit_test(text_stays_text),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -149,5 +149,5 @@ int main(void) {
         cmocka_unit_test(any_damage_to_a_data_set_file_is_noticed),
         cmocka_unit_test(a_model_comes_back_exactly_or_not_at_all),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

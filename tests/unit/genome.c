@@ -7,8 +7,8 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "genome/description.h"
-#include "genome/space.h"
+#include "space/description.h"
+#include "space/space.h"
 
 #include <cmocka.h>
 
@@ -239,5 +239,5 @@ int main(void) {
         cmocka_unit_test(foreign_genomes_are_refused_with_their_cause),
         cmocka_unit_test(a_limit_is_refused_only_below_the_smallest_network),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

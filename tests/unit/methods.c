@@ -23,7 +23,7 @@ static search_space network_space(space_kind kind) {
 static search_state started(const search_space *space, const char *method, int flock, int seed) {
     search_settings settings = {space, method_named(method), (uint64_t)seed, .flock = flock};
     search_state search;
-    assert_true(search_start(&search, &settings, NULL, 0));
+    assert_true(search_start(&search, &settings, nullptr, 0));
     return search;
 }
 
@@ -288,5 +288,5 @@ int main(void) {
         cmocka_unit_test(guided_tries_each_network_once_until_none_is_left),
         cmocka_unit_test(guided_beats_all_others_on_noisy_networks_with_fewer_trainings),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

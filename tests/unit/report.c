@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "report/study.h"
+#include "paper/study.h"
 #include "report/tracks.h"
 
 #include <cmocka.h>
@@ -103,5 +103,5 @@ int main(void) {
         cmocka_unit_test(a_ragged_last_iteration_counts_only_in_a_finished_run),
         cmocka_unit_test(the_study_finds_the_spreads_that_were_put_in),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

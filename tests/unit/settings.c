@@ -6,9 +6,9 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "run/sealed.h"
-#include "run/setting_table.h"
-#include "run/settings.h"
+#include "base/sealed.h"
+#include "settings/setting_table.h"
+#include "settings/settings.h"
 
 #include <cmocka.h>
 
@@ -52,10 +52,10 @@ static void wrong_values_are_refused_by_name(void **state) {
 
 static void every_default_is_valid(void **state) {
     (void)state;
-    cJSON *given = cJSON_CreateObject(), *settings = settings_merge(given, NULL);
+    cJSON *given = cJSON_CreateObject(), *settings = settings_merge(given, nullptr);
     const setting *entry;
     for (int i = 0; (entry = setting_at(i)); i++)
-        assert_int_equal(field_is_set(settings, entry->name), entry->fallback != NULL);
+        assert_int_equal(field_is_set(settings, entry->name), entry->fallback != nullptr);
     cJSON_Delete(given);
     cJSON_Delete(settings);
 }
@@ -89,5 +89,5 @@ int main(void) {
         cmocka_unit_test(every_default_is_valid),
         cmocka_unit_test(no_changed_bit_and_no_cut_passes_a_seal),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -108,5 +108,5 @@ int main(void) {
         cmocka_unit_test(differences_that_read_the_same_tie),
         cmocka_unit_test(equal_samples_are_no_evidence),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

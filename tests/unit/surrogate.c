@@ -151,5 +151,5 @@ int main(void) {
         cmocka_unit_test(expected_improvement_is_its_integral),
         cmocka_unit_test(the_front_covers_the_cells_that_any_point_does),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

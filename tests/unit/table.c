@@ -98,5 +98,5 @@ int main(void) {
         cmocka_unit_test(genes_and_sizes_follow_from_the_file),
         cmocka_unit_test(a_fault_names_its_row),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -261,5 +261,5 @@ int main(void) {
         cmocka_unit_test(mirroring_averages_both_views),
         cmocka_unit_test(scores_match_a_count_by_hand),
     };
-    return cmocka_run_group_tests(tests, draw_images, NULL);
+    return cmocka_run_group_tests(tests, draw_images, nullptr);
 }

@@ -12,7 +12,7 @@ static const char USAGE[] =
     "metadata has the class names and the rule for resizing pictures.";
 
 int main(int argc, char **argv) {
-    const char *destination = NULL;
+    const char *destination = nullptr;
     const option options[] = {{"output", "FILE", "write the ONNX file here", .text = &destination},
                               {0}};
     operands arguments = options_parse(argc, argv, USAGE, options);

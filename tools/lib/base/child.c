@@ -25,11 +25,12 @@ bool child_bind_to(pid_t parent) {
     return getppid() == parent;
 }
 
-static _Noreturn void become(const char *const *arguments, const child_setup *setup, pid_t parent) {
+[[noreturn]] static void become(const char *const *arguments, const child_setup *setup,
+                                pid_t parent) {
     sigset_t none;
     sigemptyset(&none);
     signal(SIGTERM, SIG_DFL);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+    sigprocmask(SIG_SETMASK, &none, nullptr);
     if (!child_bind_to(parent))
         _exit(CANNOT_START);
     dup2(setup->input ? setup->input : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
@@ -44,7 +45,7 @@ static _Noreturn void become(const char *const *arguments, const child_setup *se
 }
 
 pid_t child_start(const char *const *arguments, const child_setup *setup) {
-    fflush(NULL);
+    fflush(nullptr);
     const pid_t parent = getpid(), child = fork();
     if (child < 0)
         die("cannot start %s: %s", arguments[0], strerror(errno));
@@ -58,11 +59,11 @@ bool child_run(const char *const *arguments, const child_setup *setup, void (*me
     sigset_t endings;
     sigemptyset(&endings);
     sigaddset(&endings, SIGCHLD);
-    sigprocmask(SIG_BLOCK, &endings, NULL);
+    sigprocmask(SIG_BLOCK, &endings, nullptr);
     running_child = child_start(arguments, setup);
     int status = 1;
     while (waitpid(running_child, &status, WNOHANG) == 0)
-        if (sigtimedwait(&endings, NULL, &TICK) < 0 && meanwhile)
+        if (sigtimedwait(&endings, nullptr, &TICK) < 0 && meanwhile)
             meanwhile(context);
     running_child = 0;
     return status == 0;
@@ -75,7 +76,7 @@ static char *read_back(int descriptor, size_t *size) {
 }
 
 static void fail_with_last_line(const char *program, int errors) {
-    char *complaint = read_back(errors, NULL), *rest = complaint;
+    char *complaint = read_back(errors, nullptr), *rest = complaint;
     const char *last = "";
     for (const char *line; (line = strsep(&rest, "\n"));)
         last = *line ? line : last;
@@ -88,7 +89,7 @@ char *child_output(const char *const *arguments, const char *input, size_t *size
     const child_setup setup = {.input = memfd_create("input", MFD_CLOEXEC),
                                .output = memfd_create("output", MFD_CLOEXEC),
                                .errors = memfd_create("errors", MFD_CLOEXEC)};
-    char *printed = NULL;
+    char *printed = nullptr;
     int status = 1;
     if (pwrite(setup.input, input, strlen(input), 0) != (ssize_t)strlen(input))
         fail("cannot hand its input to %s: %s", arguments[0], strerror(errno));
@@ -107,7 +108,7 @@ char *child_output(const char *const *arguments, const char *input, size_t *size
 static void leave(int signal_number) {
     if (running_child) {
         kill(running_child, SIGTERM);
-        waitpid(running_child, NULL, 0);
+        waitpid(running_child, nullptr, 0);
     }
     ssize_t ignored = write(STDERR_FILENO, parting_line, strlen(parting_line));
     (void)ignored;

@@ -1,16 +1,15 @@
 /* Child processes that end when this one does, however it ends. */
 #pragma once
 
-#include <stdbool.h>
 #include <sys/types.h>
 
 typedef struct {
-    const char *folder; /* to start in; NULL for the current one */
+    const char *folder; /* to start in; nullptr for the current one */
     int input;          /* a descriptor; 0 for none */
     int output, errors; /* descriptors; 0 for ours */
 } child_setup;
 
-/* Runs `arguments`, which end with NULL. It gets SIGTERM when this process dies. */
+/* Runs `arguments`, which end with nullptr. It gets SIGTERM when this process dies. */
 pid_t child_start(const char *const *arguments, const child_setup *setup);
 
 /* Starts a child and waits for it, calling `meanwhile` a few times a second. True if it succeeds.
@@ -19,7 +18,7 @@ bool child_run(const char *const *arguments, const child_setup *setup, void (*me
                void *context);
 
 /* Runs a child on the text `input`, and returns all that it printed, for the caller to free. If it
- * fails, so does this, with the child's last line of complaint. `size` may be NULL. */
+ * fails, so does this, with the child's last line of complaint. `size` may be nullptr. */
 char *child_output(const char *const *arguments, const char *input, size_t *size);
 
 /* Has this process get SIGTERM when `parent` dies. False if that is no longer its parent. */

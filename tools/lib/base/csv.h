@@ -2,7 +2,6 @@
  * mark, empty rows, and a title above the header. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
 

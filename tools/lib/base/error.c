@@ -8,7 +8,7 @@
 
 enum { MESSAGE_BYTES = 4096 };
 
-static _Thread_local char recorded[MESSAGE_BYTES];
+static thread_local char recorded[MESSAGE_BYTES];
 
 bool fail(const char *format, ...) {
     char message[MESSAGE_BYTES];

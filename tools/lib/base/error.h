@@ -1,8 +1,6 @@
-/* Failures. A library function that can fail returns false or NULL and leaves one line that names
- * the cause; a tool prints that line and exits. */
+/* Failures. A library function that can fail returns false or nullptr and leaves one line that
+ * names the cause; a tool prints that line and exits. */
 #pragma once
-
-#include <stdbool.h>
 
 #define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
 
@@ -18,8 +16,8 @@ const char *failure(void);
 void notice(const char *format, ...) PRINTF_LIKE;
 
 /* As `notice`, then exits: with 1 for a failure, with 2 for wrong use. */
-_Noreturn void die(const char *format, ...) PRINTF_LIKE;
-_Noreturn void die_usage(const char *format, ...) PRINTF_LIKE;
+[[noreturn]] void die(const char *format, ...) PRINTF_LIKE;
+[[noreturn]] void die_usage(const char *format, ...) PRINTF_LIKE;
 
 /* Dies with the recorded failure unless `succeeded`. */
 static inline void must(bool succeeded) {

@@ -46,7 +46,7 @@ bool output_open(output *out, const char *path) {
     char host[64] = "";
     gethostname(host, sizeof host - 1);
     const bool is_link = lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
-    if (!is_link || !(out->path = realpath(path, NULL)))
+    if (!is_link || !(out->path = realpath(path, nullptr)))
         out->path = text_format("%s", path);
     out->temporary = text_format("%s.%s.%d.part", out->path, host, (int)gettid());
     out->stream = fopen(out->temporary, "wbe");
@@ -89,9 +89,9 @@ char *file_read(const char *path, size_t *size) {
     FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
     if (!stream) {
         fail_on("read", path);
-        return NULL;
+        return nullptr;
     }
-    char *bytes = NULL;
+    char *bytes = nullptr;
     size_t length = 0;
     for (size_t room = 1 << 14; !bytes || !(feof(stream) || ferror(stream)); room *= 2) {
         bytes = reallocate(bytes, room + 1, 1);
@@ -101,7 +101,7 @@ char *file_read(const char *path, size_t *size) {
     if (ferror(stream)) {
         fail_on("read", path);
         free(bytes);
-        bytes = NULL;
+        bytes = nullptr;
     }
     if (stream != stdin)
         fclose(stream);

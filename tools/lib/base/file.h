@@ -1,18 +1,17 @@
 /* Files that are whole or absent: written beside their place, synced, then renamed. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
 
 typedef struct {
     FILE *stream;
-    char *path; /* NULL where the stream is written directly */
+    char *path; /* nullptr where the stream is written directly */
     char *temporary;
 } output;
 
-/* Starts `path`, making its folders. NULL or "-" is standard output. A device or a pipe is written
- * directly, and a link stays a link. */
+/* Starts `path`, making its folders. nullptr or "-" is standard output. A device or a pipe is
+ * written directly, and a link stays a link. */
 bool output_open(output *out, const char *path);
 
 /* Puts the file in place; fails, leaving the old one, if any write to the stream failed. */
@@ -23,7 +22,7 @@ void output_abandon(output *out);
 
 bool file_write(const char *path, const void *bytes, size_t size);
 
-/* The whole file with a NUL after it, or NULL. "-" is standard input; `size` may be NULL. */
+/* The whole file with a NUL after it, or nullptr. "-" is standard input; `size` may be nullptr. */
 char *file_read(const char *path, size_t *size);
 
 bool file_exists(const char *path);

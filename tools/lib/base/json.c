@@ -7,9 +7,9 @@
 #include "base/file.h"
 
 cJSON *json_read(const char *path) {
-    char *text = file_read(path, NULL);
+    char *text = file_read(path, nullptr);
     if (!text)
-        return NULL;
+        return nullptr;
     const char *end = text;
     cJSON *value = cJSON_ParseWithOpts(text, &end, true);
     if (!value)

@@ -2,12 +2,11 @@
 #pragma once
 
 #include <cjson/cJSON.h>
-#include <stdbool.h>
 
-/* The parsed file, or NULL. */
+/* The parsed file, or nullptr. */
 cJSON *json_read(const char *path);
 
-/* Writes indented JSON and a newline, whole or not at all. NULL is standard output. */
+/* Writes indented JSON and a newline, whole or not at all. nullptr is standard output. */
 bool json_write(const char *path, const cJSON *value);
 
 /* Each fails, naming the field, where it is missing, of another type or out of range. */

@@ -1,8 +1,6 @@
 /* Locks that die with their process. */
 #pragma once
 
-#include <stdbool.h>
-
 /* Locks the file, making it if need be, and waits up to `seconds`, which may be infinite. Returns
  * its descriptor, or -1 with `errno` at EWOULDBLOCK where another process kept it. */
 int lock_take(const char *path, double seconds);

@@ -19,10 +19,10 @@ void *reallocate(void *items, size_t count, size_t item_bytes) {
 }
 
 char *text_format(const char *format, ...) {
-    char *text = NULL;
+    char *text = nullptr;
     va_list arguments;
     va_start(arguments, format);
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return or_die(length < 0 ? NULL : text);
+    return or_die(length < 0 ? nullptr : text);
 }

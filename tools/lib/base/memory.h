@@ -10,7 +10,7 @@
 /* Zeroed room for `count` items. */
 void *allocate(size_t count, size_t item_bytes) __attribute__((returns_nonnull));
 
-/* Resizes `items`, which may be NULL. New room is not zeroed. */
+/* Resizes `items`, which may be nullptr. New room is not zeroed. */
 void *reallocate(void *items, size_t count, size_t item_bytes) __attribute__((returns_nonnull));
 
 /* A new string, formatted as by printf. */

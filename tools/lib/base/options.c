@@ -30,7 +30,7 @@ static bool is_output(const option *entry) {
     return strcmp(entry->name, "output") == 0;
 }
 
-static _Noreturn void print_help(const char *usage, const option *options) {
+[[noreturn]] static void print_help(const char *usage, const option *options) {
     printf("usage: %s [OPTION]... %s\n\n", program_invocation_short_name, usage);
     for (const option *entry = options; entry->name; entry++) {
         int used = printf("  %s--%s %s", is_output(entry) ? "-o, " : "", entry->name,
@@ -59,15 +59,16 @@ operands options_parse(int argc, char **argv, const char *usage, const option *o
     int output_code = 0;
     for (int i = 0; i < count; i++) {
         int takes = options[i].flag ? no_argument : required_argument;
-        table[i] = (struct option){options[i].name, takes, NULL, CODE_FIRST + i};
+        table[i] = (struct option){options[i].name, takes, nullptr, CODE_FIRST + i};
         if (is_output(&options[i]))
             output_code = CODE_FIRST + i;
     }
-    table[count] = (struct option){"help", no_argument, NULL, CODE_HELP};
-    table[count + 1] = (struct option){"version", no_argument, NULL, CODE_VERSION};
+    table[count] = (struct option){"help", no_argument, nullptr, CODE_HELP};
+    table[count + 1] = (struct option){"version", no_argument, nullptr, CODE_VERSION};
 
     argv[0] = program_invocation_short_name; /* getopt's messages start with it */
-    for (int code; (code = getopt_long(argc, argv, output_code ? "o:" : "", table, NULL)) != -1;) {
+    for (int code;
+         (code = getopt_long(argc, argv, output_code ? "o:" : "", table, nullptr)) != -1;) {
         if (code == CODE_HELP)
             print_help(usage, options);
         if (code == CODE_VERSION) {

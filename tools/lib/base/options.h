@@ -1,12 +1,10 @@
 /* A tool's command line, from one table that also gives its --help. */
 #pragma once
 
-#include <stdbool.h>
-
 /* Set one of the four targets; what it holds beforehand is the default. */
 typedef struct {
     const char *name;        /* without the dashes; "output" also answers to -o */
-    const char *placeholder; /* such as "FILE"; NULL for a flag */
+    const char *placeholder; /* such as "FILE"; nullptr for a flag */
     const char *help;
     const char **text;
     int *integer;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cjson/cJSON.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/shape.h"
@@ -13,7 +12,7 @@ typedef struct {
     int label;
     split_kind split;   /* as the files have it; SPLIT_NONE once it is left out */
     int original;       /* the first sample that shows the same picture, often itself */
-    const char *source; /* its path inside DATA, or NULL; not owned */
+    const char *source; /* its path inside DATA, or nullptr; not owned */
 } sample;
 
 /* Starts as {0}. */

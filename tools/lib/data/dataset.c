@@ -63,7 +63,7 @@ cJSON *dataset_describe(const dataset *data) {
 }
 
 static bool read_description(dataset *data, const file_header *header) {
-    const char *text = (const char *)(header + 1), *end = NULL;
+    const char *text = (const char *)(header + 1), *end = nullptr;
     cJSON *json = cJSON_ParseWithLengthOpts(text, header->description_bytes, &end, false);
     bool valid = end == text + header->description_bytes &&
                  json_integer(json, "height", 1, MAX_IMAGE_SIDE, &data->image.height) &&
@@ -74,7 +74,7 @@ static bool read_description(dataset *data, const file_header *header) {
                  json_integer(json, "validation", 1, MAX_IMAGES, &data->validation.count) &&
                  json_integer(json, "test", 1, MAX_IMAGES, &data->test.count) &&
                  normalisation_from_json(json, data->mean, data->deviation, data->image.channels);
-    data->class_names = valid ? class_names_from_json(json, data->classes) : NULL;
+    data->class_names = valid ? class_names_from_json(json, data->classes) : nullptr;
     data->mirrors = cJSON_IsTrue(cJSON_GetObjectItem(json, "mirrors"));
     data->photos = cJSON_IsTrue(cJSON_GetObjectItem(json, "photos"));
     data->validation.first = data->training.count;
@@ -129,7 +129,7 @@ void dataset_close(dataset *data) {
 static const char *intact_notes(const dataset *data) {
     const file_header *header = (const file_header *)data->file.bytes;
     const char *notes = (const char *)data->pixels + pixel_bytes(data);
-    return matches(header->notes_digest, digest_of(notes, header->notes_bytes)) ? notes : NULL;
+    return matches(header->notes_digest, digest_of(notes, header->notes_bytes)) ? notes : nullptr;
 }
 
 bool dataset_verify(const dataset *data) {
@@ -141,7 +141,7 @@ bool dataset_verify(const dataset *data) {
 cJSON *dataset_notes(const dataset *data) {
     const file_header *header = (const file_header *)data->file.bytes;
     const char *text = intact_notes(data);
-    cJSON *notes = text ? cJSON_ParseWithLength(text, header->notes_bytes) : NULL;
+    cJSON *notes = text ? cJSON_ParseWithLength(text, header->notes_bytes) : nullptr;
     if (!notes)
         fail("the data set's notes were altered");
     return notes;
@@ -205,5 +205,5 @@ char *dataset_store(const dataset *data, const cJSON *notes, const char *folder)
     if (stored)
         return path;
     free(path);
-    return NULL;
+    return nullptr;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cjson/cJSON.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/bounds.h"
@@ -47,14 +46,15 @@ bool dataset_parse(dataset *data, mapping file);
 /* Reads what `dataset_open` doesn't, and fails if that was altered. */
 bool dataset_verify(const dataset *data);
 
-/* A new object, or NULL if the notes were altered. "sources" has each image's path inside DATA, in
- * the file's order, and is empty for formats without paths. "left_out" has a "file" and a "reason"
- * for each picture that isn't in the data set. */
+/* A new object, or nullptr if the notes were altered. "sources" has each image's path inside DATA,
+ * in the file's order, and is empty for formats without paths. "left_out" has a "file" and a
+ * "reason" for each picture that isn't in the data set. */
 cJSON *dataset_notes(const dataset *data);
 
 /* A new object with every field but the pixels, the labels and the fingerprint. */
 cJSON *dataset_describe(const dataset *data);
 
-/* Stores `data` in `folder` under a name that follows from its content. Returns the path or NULL.
+/* Stores `data` in `folder` under a name that follows from its content. Returns the path or
+ * nullptr.
  */
 char *dataset_store(const dataset *data, const cJSON *notes, const char *folder);

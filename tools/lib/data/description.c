@@ -12,7 +12,7 @@ void class_names_to_json(cJSON *object, char *const *names, int classes) {
 char **class_names_from_json(const cJSON *object, int classes) {
     const cJSON *list = cJSON_GetObjectItemCaseSensitive(object, "class_names");
     char **names = allocate(classes, sizeof *names);
-    const cJSON *name = cJSON_IsArray(list) ? list->child : NULL;
+    const cJSON *name = cJSON_IsArray(list) ? list->child : nullptr;
     int count = 0;
     for (; count < classes && name && cJSON_IsString(name); name = name->next)
         names[count++] = text_format("%s", name->valuestring);
@@ -20,7 +20,7 @@ char **class_names_from_json(const cJSON *object, int classes) {
         return names;
     class_names_free(names, count);
     fail("\"class_names\" must list %d names", classes);
-    return NULL;
+    return nullptr;
 }
 
 void class_names_free(char **names, int classes) {

@@ -2,14 +2,13 @@
 #pragma once
 
 #include <cjson/cJSON.h>
-#include <stdbool.h>
 
 void class_names_to_json(cJSON *object, char *const *names, int classes);
 
-/* Copies of the names in "class_names", which must number `classes`; or NULL. */
+/* Copies of the names in "class_names", which must number `classes`; or nullptr. */
 char **class_names_from_json(const cJSON *object, int classes);
 
-/* `names` may be NULL. */
+/* `names` may be nullptr. */
 void class_names_free(char **names, int classes);
 
 /* "mean" and "deviation", with a number for each channel. */

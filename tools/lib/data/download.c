@@ -25,16 +25,16 @@ static bool fetch(const char *url, const char *path) {
                                 path,
                                 "--url",
                                 url,
-                                NULL};
-    char *printed = child_output(curl, "", NULL);
+                                nullptr};
+    char *printed = child_output(curl, "", nullptr);
     const bool fetched = printed;
     free(printed);
     return fetched;
 }
 
 static bool has_sum(const char *path, const char *sha256) {
-    char *sum =
-        child_output((const char *const[]){"sha256sum", "--zero", "--", path, NULL}, "", NULL);
+    char *sum = child_output((const char *const[]){"sha256sum", "--zero", "--", path, nullptr}, "",
+                             nullptr);
     const bool right = sum && (strncmp(sum, sha256, strlen(sha256)) == 0 ||
                                fail("wrong checksum: its SHA-256 is %.64s, not %s", sum, sha256));
     free(sum);

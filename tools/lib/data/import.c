@@ -83,7 +83,7 @@ static char *convert(tree *files, const import_request *request, const char *fol
                 split(files, request, &images);
     if (read)
         list_left_out(&images);
-    char *path = read ? store(&images, request, folder) : NULL;
+    char *path = read ? store(&images, request, folder) : nullptr;
     collection_free(&images);
     return path;
 }
@@ -99,9 +99,9 @@ static char *receipt_path(const tree *files, const import_request *request, cons
 }
 
 static char *open_by_receipt(const char *receipt, const char *folder, dataset *data) {
-    char *name = file_read(receipt, NULL);
+    char *name = file_read(receipt, nullptr);
     if (!name)
-        return NULL;
+        return nullptr;
     char *path = text_format("%s/%s", folder, name);
     bool sound = dataset_open(data, path) && dataset_verify(data) &&
                  strncmp(name, data->fingerprint.text, strlen(data->fingerprint.text)) == 0;
@@ -110,7 +110,7 @@ static char *open_by_receipt(const char *receipt, const char *folder, dataset *d
         return path;
     dataset_close(data);
     free(path);
-    return NULL;
+    return nullptr;
 }
 
 /* Under the lock, every partial file is one that a killed import left. */
@@ -130,10 +130,10 @@ static char *import_in_turn(tree *files, const import_request *request, const ch
     int lock = lock_take(lock_path, INFINITY);
     free(lock_path);
     if (lock < 0)
-        return NULL;
+        return nullptr;
     remove_partial_files(folder);
     char *path = open_by_receipt(receipt, folder, data); /* the last holder may have done it */
-    char *stored = path ? NULL : convert(files, request, folder);
+    char *stored = path ? nullptr : convert(files, request, folder);
     if (stored && file_write(receipt, basename(stored), strlen(basename(stored))))
         path = open_by_receipt(receipt, folder, data);
     free(stored);
@@ -175,7 +175,7 @@ static bool sizes_are_valid(const import_request *request) {
 char *import_data(const import_request *request, dataset *data) {
     tree files = TREE_EMPTY;
     bool opened = sizes_are_valid(request) && open_source(request, &files);
-    char *path = opened ? import_tree(&files, request, data) : NULL;
+    char *path = opened ? import_tree(&files, request, data) : nullptr;
     tree_close(&files);
     return path;
 }

@@ -8,7 +8,7 @@ typedef enum { MIRRORS_AUTO, MIRRORS_YES, MIRRORS_NO } mirror_choice;
 typedef struct {
     const char *data;     /* a known name, a folder or an archive */
     const char *data_dir; /* where known data sets lie or are downloaded to */
-    const char *server;   /* the address of a folder to download from, or NULL for the official */
+    const char *server; /* the address of a folder to download from, or nullptr for the official */
     const char *cache;
     int seed;     /* of the splits and the shuffle */
     int side;     /* that photos are resized to; 0 for their usual shorter side, */
@@ -18,8 +18,9 @@ typedef struct {
 
 enum { DEFAULT_SPLIT_SEED = 1, DEFAULT_MAX_PHOTO_SIDE = 64 };
 
-/* Opens `data`, having read all of it back, and returns its file's path, or NULL. Imports anew only
- * where a source file changed or the stored one is damaged. Several processes may call it at once.
+/* Opens `data`, having read all of it back, and returns its file's path, or nullptr. Imports anew
+ * only where a source file changed or the stored one is damaged. Several processes may call it at
+ * once.
  */
 char *import_data(const import_request *request, dataset *data);
 

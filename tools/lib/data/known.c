@@ -77,7 +77,7 @@ const known_set *known_set_named(const char *name) {
     for (int i = 0; i < COUNT_OF(SETS); i++)
         if (same_name(name, SETS[i].name))
             return &SETS[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool is_folder_of_parts(const known_set *set) {

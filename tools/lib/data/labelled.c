@@ -23,7 +23,7 @@ static int by_class(const void *first, const void *second) {
 
 /* The pictures' names differ at most in letter case. */
 static bool classify_alike(labelled_picture *pictures, int count, collection *images) {
-    const span *spelling = NULL;
+    const span *spelling = nullptr;
     bool several = false;
     for (int i = 0; i < count; i++)
         if (pictures[i].split == SPLIT_TRAINING) {

@@ -27,7 +27,7 @@ static const layout *layout_marked_by(const char *path) {
     for (int i = 0; i < COUNT_OF(LAYOUTS); i++)
         if (fnmatch(LAYOUTS[i].pattern, basename(path), FNM_CASEFOLD) == 0)
             return &LAYOUTS[i];
-    return NULL;
+    return nullptr;
 }
 
 static size_t folder_length(const char *path) {
@@ -49,7 +49,7 @@ static bool is_only_set(const tree *files, const char *mark) {
 }
 
 bool read_any_layout(const tree *files, picture_size size, collection *images) {
-    const char *mark = NULL;
+    const char *mark = nullptr;
     size_t best_rank = SIZE_MAX; /* the highest folder, and a readable set before pickles */
     for (int i = 0; i < files->count; i++) {
         const char *path = files->files[i].path;

@@ -13,7 +13,7 @@ bool mapping_of_part(mapping *map, int descriptor, int64_t offset, size_t size) 
     *map = (mapping){(const uint8_t *)"", 0};
     if (!size)
         return true;
-    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, offset);
+    void *bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, offset);
     if (bytes == MAP_FAILED)
         return fail("%s", strerror(errno));
     *map = (mapping){bytes, size};

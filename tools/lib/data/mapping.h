@@ -1,7 +1,6 @@
 /* A file's bytes, mapped for reading. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -71,7 +71,7 @@ static const picture_decoder *load_decoder(void) {
     if (decoder)
         return decoder;
     void *library = dlopen("pictures.so", RTLD_NOW);
-    const picture_decoder *found = library ? dlsym(library, "crow_decoder") : NULL;
+    const picture_decoder *found = library ? dlsym(library, "crow_decoder") : nullptr;
     if (!found)
         fail("reading pictures needs libvips: install it, run 'make setup' and build again (%s)",
              dlerror());
@@ -127,20 +127,20 @@ static void *decode_some(void *context) {
             map_picture(job->pictures.files, job->pictures.indices[i], &file) &&
             job->decoder->decode(file, job->image.height, job->image.width, grey ? rgb : out);
         mapping_close(&file);
-        job->faults[i] = decoded ? NULL : text_format("%s", failure());
+        job->faults[i] = decoded ? nullptr : text_format("%s", failure());
         if (!decoded)
             memset(out, 0, bytes);
         else if (grey)
             to_grey(rgb, bytes, out);
     }
     free(rgb);
-    return NULL;
+    return nullptr;
 }
 
 bool pictures_decode(picture_list pictures, shape image, uint8_t *pixels, char **faults) {
     if (image.channels != 1 && image.channels != 3)
         return fail("pictures have one channel or three, not %d", image.channels);
-    decoding job = {load_decoder(), pictures, image, NULL, faults, 0};
+    decoding job = {load_decoder(), pictures, image, nullptr, faults, 0};
     if (!job.decoder)
         return false;
     job.pixels = pixels;
@@ -148,10 +148,10 @@ bool pictures_decode(picture_list pictures, shape image, uint8_t *pixels, char *
     pthread_t helpers[CPU_SETSIZE];
     int started = 0;
     while (started < cores - 1 && started < pictures.count - 1 &&
-           pthread_create(&helpers[started], NULL, decode_some, &job) == 0)
+           pthread_create(&helpers[started], nullptr, decode_some, &job) == 0)
         started++;
     decode_some(&job);
     while (started)
-        pthread_join(helpers[--started], NULL);
+        pthread_join(helpers[--started], nullptr);
     return true;
 }

@@ -17,6 +17,6 @@ picture_list pictures_in(const tree *files);
 bool pictures_usual_side(picture_list pictures, int *side);
 
 /* Decodes on every core, to one channel or three. A picture that can't be decoded gets a new string
- * in `faults` and the others NULL; the call itself fails only where there is no decoder. */
+ * in `faults` and the others nullptr; the call itself fails only where there is no decoder. */
 bool pictures_decode(picture_list pictures, shape image, uint8_t *pixels, /* (count, H, W, C) */
                      char **faults);                                      /* (count) */

@@ -29,7 +29,7 @@ char *reader_text(const tree *files, int index) {
     mapping file;
     if (!tree_map(files, index, &file)) {
         reader_blame(files, index);
-        return NULL;
+        return nullptr;
     }
     size_t mark = file.size >= 3 && memcmp(file.bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     char *text = memcpy(allocate(file.size + 1, 1), file.bytes + mark, file.size - mark);
@@ -42,7 +42,7 @@ char *reader_line(char **rest) {
         *rest += strspn(*rest, " \t\r\n");
     char *line = strsep(rest, "\r\n");
     if (!line || !*line)
-        return NULL;
+        return nullptr;
     for (char *end = line + strlen(line); end > line && isblank((uint8_t)end[-1]);)
         *--end = '\0';
     return line;

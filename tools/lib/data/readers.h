@@ -30,8 +30,8 @@ int reader_find(const tree *files, const char *folder, const char *pattern);
 /* Puts the file's path before the recorded failure, and returns false. */
 bool reader_blame(const tree *files, int index);
 
-/* The text of a file, or NULL. */
+/* The text of a file, or nullptr. */
 char *reader_text(const tree *files, int index);
 
-/* Like strtok_r: the next line that isn't blank, without the space around it, or NULL. */
+/* Like strtok_r: the next line that isn't blank, without the space around it, or nullptr. */
 char *reader_line(char **rest);

@@ -15,7 +15,7 @@ static char *required_text(const tree *files, const char *folder, const char *na
     if (index >= 0)
         return reader_text(files, index);
     fail("%s/%s%s is missing", files->root, folder, name);
-    return NULL;
+    return nullptr;
 }
 
 static span word_at(const char *text) {
@@ -63,7 +63,7 @@ static int by_name(const void *name, const void *entry) {
 static char **class_named(const collection *images, const char *wnid) {
     return images->classes
                ? bsearch(wnid, images->class_names, images->classes, sizeof(char *), by_name)
-               : NULL;
+               : nullptr;
 }
 
 static bool has_listed_classes(const tree *files, const char *folder, const collection *images) {
@@ -105,7 +105,7 @@ bool read_tiny_imagenet(const tree *files, const char *folder, collection *image
     bool sorted_by_class = false;
     for (int i = 0; i < files->count; i++)
         sorted_by_class |= pictures[i].split == SPLIT_TEST;
-    char *annotations = sorted_by_class ? NULL : required_text(files, folder, ANNOTATIONS);
+    char *annotations = sorted_by_class ? nullptr : required_text(files, folder, ANNOTATIONS);
     bool read = sorted_by_class ||
                 (annotations && label_by_annotations(files, folder, annotations, pictures));
     int count = 0;

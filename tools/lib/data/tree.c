@@ -43,7 +43,8 @@ void tree_sort(tree *files) {
 int tree_find(const tree *files, const char *path) {
     const tree_file wanted = {.path = (char *)path};
     const tree_file *found =
-        files->count ? bsearch(&wanted, files->files, files->count, sizeof wanted, by_path) : NULL;
+        files->count ? bsearch(&wanted, files->files, files->count, sizeof wanted, by_path)
+                     : nullptr;
     return found ? (int)(found - files->files) : -1;
 }
 
@@ -73,7 +74,7 @@ bool tree_open(tree *files, const char *root, int depth) {
     *files = (tree){.root = text_format("%s", root), .spool = -1};
     for (size_t end = strlen(root); end > 1 && root[end - 1] == '/'; end--)
         files->root[end - 1] = '\0';
-    FTS *walk = fts_open((char *[]){files->root, NULL}, FTS_LOGICAL, NULL);
+    FTS *walk = fts_open((char *[]){files->root, nullptr}, FTS_LOGICAL, nullptr);
     if (!walk)
         return fail("cannot read '%s': %s", root, strerror(errno));
     uint64_t stamps = 0;

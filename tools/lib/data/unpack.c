@@ -43,7 +43,7 @@ static bool fail_to_read(const tree *files, const reader *from) {
                 cause ? (int)strcspn(cause, "\n") : 0, cause ? cause : "");
 }
 
-/* The path without its empty, "." and ".." steps, or NULL if it leads through litter. */
+/* The path without its empty, "." and ".." steps, or nullptr if it leads through litter. */
 static char *clean_path(const char *path) {
     char *clean = allocate(strlen(path) + 1, 1), *end = clean;
     for (size_t length; *path; path += length + (path[length] != '\0')) {
@@ -52,7 +52,7 @@ static char *clean_path(const char *path) {
             continue;
         if (tree_is_litter(path, length)) {
             free(clean);
-            return NULL;
+            return nullptr;
         }
         if (end != clean)
             *end++ = '/';
@@ -62,7 +62,7 @@ static char *clean_path(const char *path) {
 }
 
 static bool spool_member(tree *files, reader *from, const char *path) {
-    static _Thread_local char block[BLOCK_BYTES / 4];
+    static thread_local char block[BLOCK_BYTES / 4];
     int64_t page = sysconf(_SC_PAGESIZE), size = 0;
     int64_t offset = (lseek(files->spool, 0, SEEK_END) + page - 1) / page * page;
     for (la_ssize_t got; (got = archive_read_data(from->archive, block, sizeof block));
@@ -121,7 +121,7 @@ static bool read_archive(tree *files, hard_links *links) {
     archive_read_support_format_zip_seekable(from->archive); /* turns away a cut zip */
     int status = gzdirect(gzip)
                      ? archive_read_open_filename(from->archive, files->root, BLOCK_BYTES)
-                     : archive_read_open(from->archive, from, NULL, read_gzip, NULL);
+                     : archive_read_open(from->archive, from, nullptr, read_gzip, nullptr);
     bool read = status == ARCHIVE_OK ? read_members(files, from) : fail_to_read(files, from);
     archive_read_free(from->archive);
     gzclose(gzip);
@@ -145,7 +145,7 @@ static void sort_and_drop_replaced(tree *files) {
     tree_sort(files);
     int kept = 0;
     for (int i = 0; i < files->count; i++) {
-        tree_file each = files->files[i], *last = kept ? &files->files[kept - 1] : NULL;
+        tree_file each = files->files[i], *last = kept ? &files->files[kept - 1] : nullptr;
         if (!last || strcmp(last->path, each.path) != 0) {
             files->files[kept++] = each;
             continue;
@@ -176,7 +176,7 @@ bool tree_unpack(tree *files, const char *scratch) {
     free(files->files[0].path);
     files->count = 0;
     /* libarchive gives names in the locale's encoding. */
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(utf8);
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr), before = uselocale(utf8);
     hard_links links = {TREE_EMPTY, TREE_EMPTY};
     links.names.root = text_format("%s", archive);
     bool unpacked = open_spool(files, scratch) && read_archive(files, &links);

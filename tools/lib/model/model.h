@@ -2,7 +2,7 @@
 #pragma once
 
 #include "data/dataset.h"
-#include "genome/plan.h"
+#include "network/plan.h"
 
 typedef struct {
     network_plan plan;

@@ -83,13 +83,13 @@ static bool copy_tensor(const safetensors *parsed, const tensor *wanted, float *
 float *safetensors_gather(const safetensors *parsed, const tensor_list *list) {
     if (parsed->body.size != list->floats * sizeof(float)) {
         fail("it is cut short or has grown");
-        return NULL;
+        return nullptr;
     }
     float *weights = allocate(list->floats, sizeof *weights);
     for (int i = 0; i < list->count; i++)
         if (!copy_tensor(parsed, &list->tensors[i], weights)) {
             free(weights);
-            return NULL;
+            return nullptr;
         }
     return weights;
 }

@@ -22,5 +22,5 @@ typedef struct {
 
 bool safetensors_parse(safetensors *parsed, mapping file);
 
-/* The listed tensors, in whatever order the file has them, as one new array; or NULL. */
+/* The listed tensors, in whatever order the file has them, as one new array; or nullptr. */
 float *safetensors_gather(const safetensors *parsed, const tensor_list *list);

@@ -1,7 +1,7 @@
 /* The paper's data figures, and those of any search. */
 #pragma once
 
-#include "report/picture.h"
+#include "render/picture.h"
 #include "report/record.h"
 
 bool figure_4(picture *drawing, const char *const *genomes, int count);

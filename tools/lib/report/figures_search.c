@@ -3,12 +3,12 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "report/assets.h"
+#include "render/assets.h"
+#include "render/plot.h"
 #include "report/figures.h"
 #include "report/network.h"
-#include "report/plot.h"
-#include "run/setting_table.h"
 #include "search/pareto.h"
+#include "settings/setting_table.h"
 
 ASSET(SEARCH_SCRIPT, "figures/search.gp");
 ASSET(FRONT_SCRIPT, "figures/front.gp");
@@ -25,7 +25,7 @@ bool figure_4(picture *drawing, const char *const *genomes, int count) {
     phrase_add(&caption,
                ". Each stage feeds the next. A blue node sums its inputs and convolves, and "
                "a node without an edge is dropped. No budget applies.");
-    return draw_networks(drawing, genomes, count, NULL, caption);
+    return draw_networks(drawing, genomes, count, nullptr, caption);
 }
 
 bool figure_winner(picture *drawing, const record *run) {

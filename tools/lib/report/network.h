@@ -1,8 +1,8 @@
 /* Networks drawn by Graphviz, a box for each stage, with the paper's names for the nodes. */
 #pragma once
 
-#include "genome/architecture.h"
-#include "report/picture.h"
+#include "render/picture.h"
+#include "space/architecture.h"
 
 /* Only the frame's widths and dense size are read. Without a frame the stages are drawn alone, with
  * no head. With a caption, the networks are marked (a), (b) and so on. */

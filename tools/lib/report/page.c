@@ -6,10 +6,10 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "report/assets.h"
+#include "render/assets.h"
+#include "render/sheet.h"
 #include "report/figures.h"
-#include "report/sheet.h"
-#include "run/layout.h"
+#include "settings/layout.h"
 
 ASSET(STYLE_SHEET, "figures/report.css");
 
@@ -36,7 +36,7 @@ void page_leave_out(FILE *page, const char *part) {
 static void put_figure(FILE *page, const record *run, bool (*draw)(picture *, const record *),
                        const char *what) {
     picture drawing = {.format = SVG};
-    const char *svg = draw(&drawing, run) ? strstr(drawing.bytes, "<svg") : NULL;
+    const char *svg = draw(&drawing, run) ? strstr(drawing.bytes, "<svg") : nullptr;
     if (svg) {
         page_put(page, "<figure role=img aria-label=\"%s\">", what);
         fprintf(page, "%s</figure>\n", svg);

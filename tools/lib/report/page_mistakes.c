@@ -5,10 +5,10 @@
 #include "base/integers.h"
 #include "base/memory.h"
 #include "data/dataset.h"
+#include "render/sheet.h"
+#include "render/thumbnail.h"
 #include "report/page.h"
-#include "report/sheet.h"
-#include "report/thumbnail.h"
-#include "run/layout.h"
+#include "settings/layout.h"
 
 /* Past MOST_CLASSES, the matrix keeps the classes with the most mistakes. */
 enum { MOST_CLASSES = 20, MOST_THUMBNAILS = 18, MOST_LEFT_OUT = 50 };
@@ -62,11 +62,11 @@ static int choose_classes(int *places, const test_results *test) {
         mistakes[one->label] += one->predicted != one->label;
     for (int chosen = 0; chosen < shown; chosen++) {
         int worst = 0;
-        for (int class = 1; class < classes; class ++)
+        for (int class = 1; class < classes; class++)
             worst = mistakes[class] > mistakes[worst] ? class : worst;
         mistakes[worst] = -1;
     }
-    for (int class = 0, place = 0; class < classes; class ++)
+    for (int class = 0, place = 0; class < classes; class++)
         places[class] = mistakes[class] < 0 ? place++ : -1;
     free(mistakes);
     return shown;
@@ -95,7 +95,7 @@ static void put_matrix(FILE *page, const test_results *test) {
             counts[places[one->label]]
                   [places[one->predicted] < 0 ? shown : places[one->predicted]]++;
     const char *names[MOST_CLASSES + 1] = {[MOST_CLASSES] = "any other"};
-    for (int class = 0; class < classes; class ++)
+    for (int class = 0; class < classes; class++)
         if (places[class] >= 0)
             names[places[class]] = test->data.class_names[class];
     free(places);

@@ -7,8 +7,8 @@
 #include "base/bounds.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "run/layout.h"
-#include "run/sealed.h"
+#include "base/sealed.h"
+#include "settings/layout.h"
 
 typedef struct {
     const char *name, *folder, *title;
@@ -31,7 +31,7 @@ static bool read_search(record *run, const char *settings_path) {
         return false;
     if (run->past.row_count != evaluations) {
         cJSON_Delete(run->summary);
-        run->summary = NULL;
+        run->summary = nullptr;
     }
     return true;
 }
@@ -82,7 +82,7 @@ record *records_read(char *const *folders, int count, const char *goal) {
     for (int i = 0; i < count; i++)
         if (!record_read(&runs[i], folders[i]) || !has_results(&runs[i], goal)) {
             records_release(runs, count);
-            return NULL;
+            return nullptr;
         }
     return runs;
 }
@@ -106,7 +106,7 @@ const cJSON *record_method(const record *run, const char *method) {
         if (field_is(entry, "method", method))
             return entry;
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *text_or(const cJSON *object, const char *name, const char *otherwise) {
@@ -133,7 +133,7 @@ static const official_set *official_set_of(const record *run) {
     for (int i = 0; i < COUNT_OF(OFFICIAL); i++)
         if (strstr(experiment, phrase_of("%s-", OFFICIAL[i].name).text) == experiment)
             return &OFFICIAL[i];
-    return NULL;
+    return nullptr;
 }
 
 const char *record_data_title(const record *run) {

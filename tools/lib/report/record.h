@@ -1,31 +1,31 @@
 /* What a run has left in its folder, or in results/, and the words that say how far it counts. */
 #pragma once
 
-#include "report/text.h"
+#include "render/text.h"
 #include "report/tracks.h"
-#include "run/fields.h"
+#include "settings/fields.h"
 
 typedef struct {
     const char *folder;
     cJSON *settings;
     const cJSON *data; /* the settings' description of it */
     track_set past;    /* without tracks unless the run is a search */
-    cJSON *summary;    /* NULL for a partial run: one that is unfinished, or whose history is cut */
+    cJSON *summary; /* nullptr for a partial run: one that is unfinished, or whose history is cut */
 } record;
 
 /* `folder` must outlive the record. */
 bool record_read(record *run, const char *folder);
 void record_release(record *run);
 
-/* Reads the run in each folder. NULL if any fails, has no candidate with a fitness, or has another
- * goal than `goal`, such as "search". */
+/* Reads the run in each folder. nullptr if any fails, has no candidate with a fitness, or has
+ * another goal than `goal`, such as "search". */
 record *records_read(char *const *folders, int count, const char *goal);
 void records_release(record *runs, int count);
 
 /* Fails, naming the history, where the run has no such method. */
 const track *record_track(const record *run, const char *method);
 
-/* The summary's part on one method, or NULL. */
+/* The summary's part on one method, or nullptr. */
 const cJSON *record_method(const record *run, const char *method);
 
 /* The experiment's name, or else the data's. */

@@ -32,7 +32,7 @@ const track *tracks_find(const track_set *past, const char *method) {
     for (int i = 0; i < past->track_count; i++)
         if (strcmp(past->tracks[i].method, method) == 0)
             return &past->tracks[i];
-    return NULL;
+    return nullptr;
 }
 
 static track *track_for(track_set *past, const char *method, int flock) {
@@ -40,7 +40,7 @@ static track *track_for(track_set *past, const char *method, int flock) {
     if (known)
         return &past->tracks[known - past->tracks];
     if (!method_named(method))
-        return NULL;
+        return nullptr;
     track *added = &past->tracks[past->track_count++];
     *added = (track){.method = method, .flock = flock};
     added->visits = allocate(past->row_count, sizeof *added->visits);

@@ -49,7 +49,7 @@ bool tracks_from_file(track_set *past, int flock, int finished_rows);
 
 void tracks_release(track_set *past);
 
-/* NULL where the run has no such method. */
+/* nullptr where the run has no such method. */
 const track *tracks_find(const track_set *past, const char *method);
 
 /* As the paper and its readers write it, such as "BCSA-TS". */

@@ -9,8 +9,8 @@
 #include "base/lock.h"
 #include "base/memory.h"
 #include "run/folder.h"
-#include "run/setting_table.h"
 #include "run/stopping.h"
+#include "settings/setting_table.h"
 
 enum { BAR_WIDTH = 20, SECONDS_TO_SETTLE = 5, DAY = 86400, FAILURES_SHOWN = 5 };
 

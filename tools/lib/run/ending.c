@@ -5,8 +5,8 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "run/job.h"
-#include "run/pace.h"
+#include "budget/pace.h"
+#include "job/job.h"
 #include "stats/describe.h"
 
 /* Left to itself, the contest costs about a quarter of the search, within these factors. */
@@ -103,7 +103,7 @@ cJSON *ending_standings(const run_context *run, const search_history *history, c
     const int seeds = run_integer(run, "FINALIST_SEEDS");
     double variance = 0;
     int scored = 0;
-    for (const cJSON *row = run_is_search(run) ? contest->child : NULL; row;) {
+    for (const cJSON *row = run_is_search(run) ? contest->child : nullptr; row;) {
         const cJSON *first = row;
         double accuracies[MAX_FINALIST_SEEDS], sum = 0;
         for (int k = 0; k < seeds && row; k++, row = row->next)
@@ -125,7 +125,7 @@ cJSON *ending_standings(const run_context *run, const search_history *history, c
 }
 
 const cJSON *ending_best_finalist(const cJSON *standings) {
-    const cJSON *best = NULL;
+    const cJSON *best = nullptr;
     for (const cJSON *entry = standings->child; entry; entry = entry->next)
         if (field_number(entry, "accuracy") > (best ? field_number(best, "accuracy") : -1))
             best = entry;

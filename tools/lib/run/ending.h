@@ -15,7 +15,7 @@ double ending_contest_work(const run_context *run, double trainings);
 cJSON *ending_standings(const run_context *run, const search_history *history, const cJSON *contest,
                         const char *role);
 
-/* The best of the finalists' standings, or NULL if none succeeded. */
+/* The best of the finalists' standings, or nullptr if none succeeded. */
 const cJSON *ending_best_finalist(const cJSON *standings);
 
 /* The winner's genome: the best finalist's, else the search's best, else GENOME. */

@@ -11,8 +11,8 @@
 #include "base/lock.h"
 #include "base/memory.h"
 #include "base/options.h"
-#include "run/job.h"
-#include "run/sealed.h"
+#include "base/sealed.h"
+#include "job/job.h"
 
 #define WORKERS_FILE "iterations/workers.json"
 
@@ -78,8 +78,8 @@ static bool write_if_changed(const char *path, const cJSON *object) {
 
 bool folder_write_settings(const run_context *run) {
     cJSON *settings = cJSON_Duplicate(run->settings, true);
-    put(settings, "OUT", NULL); /* the folder may move */
-    put(settings, "RUNS", NULL);
+    put(settings, "OUT", nullptr); /* the folder may move */
+    put(settings, "RUNS", nullptr);
     const bool written = write_if_changed(SPARE_SETTINGS_FILE, settings) &&
                          write_if_changed(SETTINGS_FILE, settings);
     cJSON_Delete(settings);
@@ -87,7 +87,7 @@ bool folder_write_settings(const run_context *run) {
 }
 
 bool folder_note_start(int workers) {
-    utime(LOCK_FILE, NULL); /* up to now, the data is known to be sound */
+    utime(LOCK_FILE, nullptr); /* up to now, the data is known to be sound */
     cJSON *note = cJSON_CreateObject();
     put_number(note, "workers", workers);
     const bool written = write_if_changed(WORKERS_FILE, note);
@@ -111,7 +111,7 @@ static int whole_iterations(const run_context *run, const search_history *histor
     int whole = 0;
     while (whole < history->iterations && sealed_is_intact(path_of(FLOCK_FILE, whole).text))
         whole++;
-    const cJSON *previous = NULL;
+    const cJSON *previous = nullptr;
     for (const cJSON *row = history->rows->child; row; previous = row, row = row->next)
         if (field_integer(row, "iteration") < whole &&
             !field_is(previous, "job", field_text(row, "job")) && !has_result(row))
@@ -165,13 +165,13 @@ static digest ending_key(const run_context *run, const search_history *history) 
     return key;
 }
 
-/* NULL unless it is for this history. */
+/* nullptr unless it is for this history. */
 static cJSON *read_manifest(const run_context *run, const search_history *history) {
     cJSON *manifest = sealed_read(MANIFEST_FILE);
     if (field_is(manifest, "ending", ending_key(run, history).text))
         return manifest;
     cJSON_Delete(manifest);
-    return NULL;
+    return nullptr;
 }
 
 bool folder_repair_ending(const run_context *run, const search_history *history) {

@@ -7,8 +7,8 @@
 /* Keeps other commands out of `folder` until this process ends. Makes the folder if need be. */
 bool folder_claim(const char *folder);
 
-/* Sets `stored` to the run's settings, or to NULL where `folder` holds no run. Fails where it holds
- * files that a run would replace, or settings that are damaged beyond repair. */
+/* Sets `stored` to the run's settings, or to nullptr where `folder` holds no run. Fails where it
+ * holds files that a run would replace, or settings that are damaged beyond repair. */
 bool folder_read_settings(const char *folder, cJSON **stored);
 
 /* Makes `folder` the current one. */

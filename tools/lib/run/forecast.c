@@ -1,8 +1,8 @@
 #include "run/forecast.h"
 
 #include "base/cores.h"
+#include "budget/pace.h"
 #include "run/ending.h"
-#include "run/pace.h"
 #include "run/stopping.h"
 
 static const double THREAD_EFFICIENCY = 0.85;

@@ -1,8 +1,8 @@
 /* How far a run is and how long it will still take, from its files. It is only ever shown. */
 #pragma once
 
+#include "job/round.h"
 #include "run/history.h"
-#include "run/round.h"
 
 typedef enum { PHASE_SEARCH, PHASE_CONTEST, PHASE_FINAL } run_phase;
 

@@ -8,17 +8,17 @@
 #include "base/child.h"
 #include "base/file.h"
 
-/* What follows `start` in the word of MAKEFLAGS that starts so, or NULL. */
+/* What follows `start` in the word of MAKEFLAGS that starts so, or nullptr. */
 static const char *make_flag(const char *start) {
     const char *flags = getenv("MAKEFLAGS");
-    const char *found = flags ? strstr(flags, start) : NULL,
-               *variables = flags ? strstr(flags, " -- ") : NULL;
-    return found && (!variables || found < variables) ? found + strlen(start) : NULL;
+    const char *found = flags ? strstr(flags, start) : nullptr,
+               *variables = flags ? strstr(flags, " -- ") : nullptr;
+    return found && (!variables || found < variables) ? found + strlen(start) : nullptr;
 }
 
 int graph_jobs_asked(void) {
     const char *number = make_flag(" -j");
-    return number ? (int)strtol(number, NULL, 10) : 0;
+    return number ? (int)strtol(number, nullptr, 10) : 0;
 }
 
 static void set_text(const char *name, const char *text) {
@@ -81,7 +81,7 @@ static bool make(display *screen, const char *rules, const char *folder, bool lo
     set_text("CROW_THREADS", path_of("%d", run_threads(screen->run->settings, lone)).text);
     const file_path first = path_of("%s/stages/run/%s", root, rules),
                     jobs = path_of("%s/stages/run/jobs.mk", root);
-    const bool made = child_run(NAMES("make", "-f", first.text, folder ? "-f" : NULL, jobs.text),
+    const bool made = child_run(NAMES("make", "-f", first.text, folder ? "-f" : nullptr, jobs.text),
                                 &(child_setup){0}, display_tick, screen);
     display_clear_bar(screen);
     return made;
@@ -102,5 +102,5 @@ bool graph_make_ending(display *screen) {
 }
 
 bool graph_make_figures(display *screen) {
-    return make(screen, "figures.mk", NULL, false);
+    return make(screen, "figures.mk", nullptr, false);
 }

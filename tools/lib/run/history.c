@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "run/layout.h"
-#include "run/pace.h"
-#include "run/sealed.h"
+#include "base/sealed.h"
+#include "budget/pace.h"
+#include "settings/layout.h"
 
 /* The weight of the last iteration in `new_share`. */
 static const double RECENCY = 0.3;
@@ -26,12 +26,12 @@ static int by_canonical(const void *left, const void *right) {
 static known_network *find(const search_history *history, const char *canonical) {
     known_network **found =
         tfind(&(known_network){.canonical = canonical}, &history->index, by_canonical);
-    return found ? *found : NULL;
+    return found ? *found : nullptr;
 }
 
 const cJSON *history_find(const search_history *history, const char *canonical) {
     const known_network *network = find(history, canonical);
-    return network ? network->row : NULL;
+    return network ? network->row : nullptr;
 }
 
 static void count(search_totals *totals, const cJSON *row, bool is_new) {

@@ -9,7 +9,7 @@
 typedef struct {
     int evaluations, trainings;
     double seconds;
-    const cJSON *best; /* NULL until a candidate succeeds */
+    const cJSON *best; /* nullptr until a candidate succeeds */
 } search_totals;
 
 typedef struct {
@@ -41,7 +41,7 @@ search_history history_read(const run_context *run);
 
 void history_free(search_history *history);
 
-/* The first row of this network, or NULL. */
+/* The first row of this network, or nullptr. */
 const cJSON *history_find(const search_history *history, const char *canonical);
 
 bool history_write(const search_history *history, const char *path);

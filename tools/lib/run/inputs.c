@@ -8,9 +8,9 @@
 #include "base/memory.h"
 #include "data/import.h"
 #include "data/known.h"
-#include "run/job.h"
-#include "run/setting_table.h"
-#include "run/settings.h"
+#include "job/job.h"
+#include "settings/setting_table.h"
+#include "settings/settings.h"
 
 /* Larger pictures pay only where there is time to train on them. */
 static int photo_limit(double seconds) {
@@ -73,10 +73,10 @@ static cJSON *final_memories(const char *folder) {
     csv_table history;
     if (!file_exists(path_of("%s/" SUMMARY_FILE, folder).text)) {
         fail("FROM=%s is not a finished run: it has no " SUMMARY_FILE, folder);
-        return NULL;
+        return nullptr;
     }
     if (!csv_read(&history, path_of("%s/" HISTORY_FILE, folder).text))
-        return NULL;
+        return nullptr;
     bool valid = csv_find_header(&history, names, COUNT_OF(names), columns) &&
                  ((history.row_count && !history.ends_mid_line) || fail("%s is cut", history.name));
     const char **memories = allocate(MAX_FLOCK, sizeof *memories);
@@ -91,7 +91,7 @@ static cJSON *final_memories(const char *folder) {
             count += (int)bird == count;
         }
     }
-    cJSON *start = valid ? cJSON_CreateStringArray(memories, count) : NULL;
+    cJSON *start = valid ? cJSON_CreateStringArray(memories, count) : nullptr;
     free(memories);
     csv_release(&history);
     return start;

@@ -4,9 +4,9 @@
 #include <time.h>
 
 #include "base/memory.h"
+#include "base/sealed.h"
+#include "job/round.h"
 #include "run/history.h"
-#include "run/round.h"
-#include "run/sealed.h"
 
 static double time_of_day(void) {
     struct timespec now;
@@ -15,7 +15,7 @@ static double time_of_day(void) {
 }
 
 static bool read_searches(const run_context *run, int iteration, search_state *searches) {
-    cJSON *state = iteration ? sealed_read(path_of(STATE_FILE, iteration - 1).text) : NULL;
+    cJSON *state = iteration ? sealed_read(path_of(STATE_FILE, iteration - 1).text) : nullptr;
     bool valid = !iteration || state;
     for (int m = 0; valid && m < run->method_count; m++)
         valid = iteration ? search_from_json(&searches[m], &run->searches[m],
@@ -139,8 +139,8 @@ bool iteration_follow(const run_context *run, int iteration) {
 
 /* Rows that share a job of several genomes take its outcomes in turn. */
 static bool collect(cJSON *rows) {
-    cJSON *result = NULL;
-    const cJSON *outcome = NULL;
+    cJSON *result = nullptr;
+    const cJSON *outcome = nullptr;
     for (cJSON *row = rows->child; row; row = row->next, outcome = outcome->next) {
         if (!outcome) {
             const digest key = key_from_text(field_text(row, "job"));
@@ -194,7 +194,7 @@ bool iteration_aggregate(const run_context *run, int iteration) {
     search_state searches[MAX_METHODS];
     cJSON *record = sealed_read(path_of(FLOCK_FILE, iteration).text), *state = cJSON_CreateObject();
     bool done = record && collect(field(record, "rows")) && read_searches(run, iteration, searches);
-    cJSON *next = done ? field(record, "rows")->child : NULL;
+    cJSON *next = done ? field(record, "rows")->child : nullptr;
     for (int m = 0; done && m < run->method_count; m++) {
         done = absorb(&searches[m], &next);
         put(state, method_name(run->searches[m].method), search_to_json(&searches[m]));

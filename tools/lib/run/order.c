@@ -6,7 +6,7 @@
 
 #include "base/child.h"
 #include "base/file.h"
-#include "run/settings.h"
+#include "settings/settings.h"
 
 static file_path experiment_file(const run_order *order, const char *name) {
     return path_of("%s/stages/experiments/%s.ini", order->root, name);
@@ -31,7 +31,7 @@ static bool take_presets(run_order *order, const char *goal, cJSON *typed) {
         return true;
     if (strcmp(goal, "quickstart") == 0)
         return settings_take_preset(order->given,
-                                    path_of("%s/stages/quickstart.ini", order->root).text, NULL);
+                                    path_of("%s/stages/quickstart.ini", order->root).text, nullptr);
     if (!file_exists(experiment_file(order, goal).text))
         return fail("there is no goal or experiment '%s'; see --help", goal);
     order->request.experiment = goal;
@@ -54,7 +54,7 @@ static file_path default_folder(const run_order *order, const char *goal) {
         return folder_in_runs(given, goal, field_text(given, "BUDGET"));
     const char *source =
         field_is_set(given, "DATA") ? field_text(given, "DATA") : field_text(given, "TABLE");
-    return source ? folder_in_runs(given, source, goal) : folder_in_runs(given, goal, NULL);
+    return source ? folder_in_runs(given, source, goal) : folder_in_runs(given, goal, nullptr);
 }
 
 /* As the user typed it, where it lies below the current folder. */
@@ -98,7 +98,7 @@ bool order_run_prerequisite(run_order *order, const cJSON *stored) {
     if (!order->request.experiment || !name || !file_exists(experiment_file(order, name).text))
         return true;
     if (stored) {
-        put(order->given, "FROM", NULL);
+        put(order->given, "FROM", nullptr);
         return true;
     }
     notice("%s starts from %s, so that comes first", order->request.experiment, name);
@@ -107,7 +107,7 @@ bool order_run_prerequisite(run_order *order, const cJSON *stored) {
     if (!realpath("/proc/self/exe", self) ||
         !child_run(NAMES(self, "--before", "--root", order->root, "--commit", commit ? commit : "",
                          name, budget.text),
-                   &(child_setup){0}, NULL, NULL))
+                   &(child_setup){0}, nullptr, nullptr))
         return fail("%s did not finish", name);
     put_text(order->given, "FROM",
              folder_in_runs(order->given, name, field_text(order->given, "BUDGET")).text);

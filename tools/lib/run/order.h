@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/options.h"
-#include "run/layout.h"
 #include "run/resolve.h"
+#include "settings/layout.h"
 
 typedef struct {
     const char *root; /* holds stages/ */

@@ -4,14 +4,14 @@
 
 #include "base/cores.h"
 #include "base/file.h"
+#include "base/machine.h"
 #include "base/random.h"
-#include "run/combination.h"
+#include "budget/timing.h"
+#include "job/job.h"
 #include "run/inputs.h"
-#include "run/job.h"
-#include "run/machine.h"
-#include "run/setting_table.h"
-#include "run/settings.h"
-#include "run/timing.h"
+#include "settings/combination.h"
+#include "settings/setting_table.h"
+#include "settings/settings.h"
 
 enum { PHOTO_SECONDS = 600, TRAININGS_FOR_TWO_SEEDS = 50, MEMORY_SAMPLES = 64 };
 

@@ -5,15 +5,15 @@
 
 typedef struct {
     const char *goal;       /* "search", "train" or "trainings" */
-    const char *experiment; /* or NULL */
-    const char *commit;     /* or NULL */
+    const char *experiment; /* or nullptr */
+    const char *commit;     /* or nullptr */
     bool altered;           /* the experiment's budget, by the command line */
     int jobs;               /* as asked of Make with -j; 0 for no number */
     double started;         /* on the clock */
 } run_request;
 
-/* Imports the data and checks all that can be checked before anything trains. `stored` is NULL for
- * a new run. Writes nothing outside CACHE and DATA_DIR. */
+/* Imports the data and checks all that can be checked before anything trains. `stored` is nullptr
+ * for a new run. Writes nothing outside CACHE and DATA_DIR. */
 bool resolve_run(run_context *run, const run_request *request, const cJSON *given,
                  const cJSON *stored);
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/sealed.h"
+#include "job/round.h"
 #include "run/ending.h"
-#include "run/round.h"
-#include "run/sealed.h"
 #include "search/pareto.h"
 
 static digest final_key(const run_results *results) {
@@ -13,7 +13,7 @@ static digest final_key(const run_results *results) {
 }
 
 bool results_read(run_results *results, const run_context *run) {
-    *results = (run_results){run, history_read(run), NULL, NULL};
+    *results = (run_results){run, history_read(run), nullptr, nullptr};
     results->contest = ending_contest(run, &results->history);
     if (!round_collect_rows(run, results->contest))
         return false;
@@ -52,7 +52,7 @@ bool results_write_trainings(const run_results *results, const char *path) {
         const cJSON *network = results->history.networks[i];
         cJSON *row = row_for(results->run, "candidate", field_text(network, "canonical"));
         if (!run_trains(results->run))
-            put_fields(row, NULL, NAMES("seed", "epochs", "images", "image_size"));
+            put_fields(row, nullptr, NAMES("seed", "epochs", "images", "image_size"));
         add_training(rows, row, network);
     }
     for (const cJSON *row = results->contest->child; row; row = row->next)
@@ -96,7 +96,7 @@ static bool has_model(const run_results *results) {
 bool results_write_predictions(const run_results *results, const char *path) {
     cJSON *result = has_model(results)
                         ? result_read(job_stem(final_key(results)).text, final_key(results))
-                        : NULL;
+                        : nullptr;
     if (!result)
         return false;
     const cJSON *predictions = field(result, "predictions");

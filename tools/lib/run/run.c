@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "run/layout.h"
-#include "run/sealed.h"
-#include "run/setting_table.h"
-#include "run/settings.h"
+#include "base/sealed.h"
+#include "settings/layout.h"
+#include "settings/setting_table.h"
+#include "settings/settings.h"
 
 static const shape DEFAULT_IMAGE = {32, 32, 3};
 enum { DEFAULT_CLASSES = 10 };

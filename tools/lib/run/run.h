@@ -1,9 +1,9 @@
 /* A run as each tool sees it: its settings, and the space and methods that follow from them. */
 #pragma once
 
-#include "run/fields.h"
 #include "search/search.h"
 #include "search/table.h"
+#include "settings/fields.h"
 
 enum { MAX_METHODS = 16 };
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "run/pace.h"
+#include "budget/pace.h"
 
 enum {
     MOST_IDLE_ITERATIONS = 100,
@@ -37,14 +37,14 @@ static const char *limit_reached(const run_context *run, const search_history *h
         return "time";
     if (!run_has(run, "ITERATIONS") && history->idle_iterations >= MOST_IDLE_ITERATIONS)
         return "exhausted";
-    return NULL;
+    return nullptr;
 }
 
 const char *stop_reason(const run_context *run, const search_history *history) {
     const char *limit = limit_reached(run, history);
     if (!history->all.best)
-        return limit || history->failures >= FAILURES_TO_GIVE_UP ? "failed" : NULL;
-    return limit ? limit : stays_at_chance(run, history) ? "chance" : NULL;
+        return limit || history->failures >= FAILURES_TO_GIVE_UP ? "failed" : nullptr;
+    return limit ? limit : stays_at_chance(run, history) ? "chance" : nullptr;
 }
 
 const char *stop_explanation(const char *reason) {
@@ -53,5 +53,5 @@ const char *stop_explanation(const char *reason) {
                "train candidates for longer with EPOCHS and SUBSET";
     if (strcmp(reason, "exhausted") == 0)
         return "the search stops early: it no longer meets new networks";
-    return NULL;
+    return nullptr;
 }

@@ -2,13 +2,13 @@
 #include <stdlib.h>
 
 #include "base/cores.h"
+#include "base/machine.h"
 #include "base/memory.h"
+#include "base/sealed.h"
+#include "job/job.h"
 #include "run/ending.h"
 #include "run/folder.h"
-#include "run/job.h"
-#include "run/machine.h"
 #include "run/results.h"
-#include "run/sealed.h"
 #include "run/stopping.h"
 
 static void put_size(cJSON *summary, const run_context *run, const char *winner) {
@@ -27,7 +27,7 @@ static void put_share(cJSON *summary, const char *split, double accuracy, int im
 static void put_winner(cJSON *summary, const run_results *results, const cJSON *finalists) {
     const run_context *run = results->run;
     const char *winner = ending_winner(run, &results->history, finalists);
-    const cJSON *candidate = winner ? history_find(&results->history, winner) : NULL;
+    const cJSON *candidate = winner ? history_find(&results->history, winner) : nullptr;
     const cJSON *finalist = ending_best_finalist(finalists), *final = results->final->child;
     put_text(summary, "genome", winner);
     put_size(summary, run, winner);
@@ -43,7 +43,7 @@ static void put_winner(cJSON *summary, const run_results *results, const cJSON *
     put_share(summary, "test", field_number(final, "accuracy"), field_integer(run->data, "test"));
     put_copy(summary, "test_balanced_accuracy", field(final, "balanced_accuracy"));
     put_copy(summary, "test_per_output", field(final, "per_output"));
-    put_copy(summary, "test_images", final ? field(run->data, "test") : NULL);
+    put_copy(summary, "test_images", final ? field(run->data, "test") : nullptr);
     put_copy(summary, "final_epochs", field(final, "epochs"));
 }
 
@@ -92,7 +92,7 @@ static void put_search(cJSON *summary, const run_context *run, const search_hist
     put_number(summary, "iterations", history->iterations ? (double)history->iterations - 1 : NAN);
     put_totals(summary, &history->all);
     put_number(summary, "failures", history->failures);
-    put_text(summary, "stopped", run_is_search(run) ? stop_reason(run, history) : NULL);
+    put_text(summary, "stopped", run_is_search(run) ? stop_reason(run, history) : nullptr);
 }
 
 /* Outside a search, each row is an evaluation. */
@@ -101,7 +101,7 @@ static void put_listed_counts(cJSON *summary, const cJSON *rows) {
     int failures = 0;
     for (const cJSON *row = rows->child; row; row = row->next) {
         failures += field_is_set(row, "failure");
-        put(jobs, field_text(row, "job"), NULL);
+        put(jobs, field_text(row, "job"), nullptr);
     }
     put_totals(summary, &(search_totals){.evaluations = cJSON_GetArraySize(rows),
                                          .trainings = cJSON_GetArraySize(jobs)});
@@ -133,9 +133,9 @@ static void put_cost(cJSON *summary, const run_results *results) {
     free(cpu);
     put_number(hardware, "cores", usable_cores());
     put_number(hardware, "jobs", folder_workers());
-    put_text(hardware, "backend", run_trains(run) ? run_text(run, "BACKEND") : NULL);
+    put_text(hardware, "backend", run_trains(run) ? run_text(run, "BACKEND") : nullptr);
     put_text(hardware, "kernels", field_text(trained, "kernels"));
-    put_text(hardware, "precision", run_trains(run) ? run_text(run, "PRECISION") : NULL);
+    put_text(hardware, "precision", run_trains(run) ? run_text(run, "PRECISION") : nullptr);
 }
 
 static cJSON *plan_of(const run_context *run, const char *winner) {
@@ -144,7 +144,7 @@ static cJSON *plan_of(const run_context *run, const char *winner) {
     const bool is_network = winner && !(run_is_search(run) && run->space.kind == SPACE_PLAIN) &&
                             architecture_parse(winner, &network) &&
                             architecture_plan(&network, &run->frame, &plan);
-    return is_network ? plan_to_json(&plan) : NULL;
+    return is_network ? plan_to_json(&plan) : nullptr;
 }
 
 bool results_write_summary(const run_results *results, const char *path) {

@@ -9,7 +9,7 @@
 enum { SAMPLE_SIZE = 5 };
 
 static genome child_of_sample(const search_state *search, gsl_rng *rng) {
-    const trial *parent = NULL;
+    const trial *parent = nullptr;
     for (int draw = 0; draw < SAMPLE_SIZE; draw++) {
         const trial *rival = &search->population[random_below(rng, search->population_count)];
         if (!parent || rival->fitness > parent->fitness)

@@ -1,7 +1,7 @@
 /* What the surrogate sees of a network, and how alike two networks look. */
 #pragma once
 
-#include "genome/space.h"
+#include "space/space.h"
 
 enum { MAX_TRAITS = 64 };
 

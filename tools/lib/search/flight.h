@@ -1,7 +1,7 @@
 /* How a crow flies (the paper's Table 4 and Eq. 6), for genes with any number of choices. */
 #pragma once
 
-#include "genome/space.h"
+#include "space/space.h"
 
 /* The dynamic range of flight lengths, in a genome of `length` genes. */
 int flight_range(int length, int distance);

@@ -10,7 +10,7 @@
  * the list with `free`. */
 static genome *new_neighbours(const search_state *search, int *count) {
     const search_space *space = search->settings.space;
-    genome *neighbours = NULL;
+    genome *neighbours = nullptr;
     trial_log listed = {0};
     for (int gene = 0; search->population_count && gene < space->length; gene++) {
         neighbours =

@@ -17,7 +17,7 @@ struct search_method {
     void (*propose)(const search_state *search, crow_move *moves);
 
     /* Updates `population`, of at most POPULATION_SIZE, when the crows have their new positions and
-     * `tried` does not yet hold them. May be NULL. */
+     * `tried` does not yet hold them. May be nullptr. */
     void (*remember)(search_state *search);
 };
 

@@ -21,7 +21,7 @@ static look_up look(const fitness_table *table, const genome *genes, uint64_t se
 int replay_search(const fitness_table *table, const search_settings *settings, double noise,
                   int trainings, look_up *looks) {
     search_state search;
-    if (!search_start(&search, settings, NULL, 0))
+    if (!search_start(&search, settings, nullptr, 0))
         return -1;
     crow_move *moves = allocate(settings->flock, sizeof *moves);
     double *fitnesses = allocate(settings->flock, sizeof *fitnesses);

@@ -8,9 +8,8 @@
 #include "search/method.h"
 
 static const search_method *const METHODS[] = {
-    &METHOD_GA,        &METHOD_BCSA,   &METHOD_BCSA_TS,
-    &METHOD_BCSA_DFL,  &METHOD_GUIDED, &METHOD_RANDOM,
-    &METHOD_EVOLUTION, &METHOD_LOCAL,  NULL,
+    &METHOD_GA,     &METHOD_BCSA,      &METHOD_BCSA_TS, &METHOD_BCSA_DFL, &METHOD_GUIDED,
+    &METHOD_RANDOM, &METHOD_EVOLUTION, &METHOD_LOCAL,   nullptr,
 };
 
 const search_method *method_at(int index) {
@@ -24,7 +23,7 @@ const search_method *method_named(const char *name) {
     fail("there is no method '%s'; choose from", name);
     for (int index = 0; METHODS[index]; index++)
         fail("%s%s %s", failure(), index ? "," : "", METHODS[index]->name);
-    return NULL;
+    return nullptr;
 }
 
 const char *method_name(const search_method *method) {

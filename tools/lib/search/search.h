@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-#include "genome/space.h"
+#include "space/space.h"
 
 /* The fitness of a candidate that failed, and of a memory that holds nothing better. */
 #define FITNESS_FAILED (-(double)INFINITY)
@@ -18,7 +18,7 @@ typedef struct search_method search_method;
 /* Fails, listing the names, where there is no such method. */
 const search_method *method_named(const char *name);
 
-/* From 0; the one after the last is NULL, and ends the list. */
+/* From 0; the one after the last is nullptr, and ends the list. */
 const search_method *method_at(int index);
 
 const char *method_name(const search_method *method);
@@ -73,8 +73,8 @@ typedef struct {
     int population_count;
 } search_state;
 
-/* A search before iteration 0. The first crows start at `starts` (FROM=), which may be NULL, shrunk
- * to the space's limit. Fails where the method cannot work with these settings. */
+/* A search before iteration 0. The first crows start at `starts` (FROM=), which may be nullptr,
+ * shrunk to the space's limit. Fails where the method cannot work with these settings. */
 bool search_start(search_state *search, const search_settings *settings, const genome *starts,
                   int start_count);
 

@@ -83,7 +83,7 @@ static bool read_state(search_state *search, const cJSON *json) {
 }
 
 bool search_from_json(search_state *search, const search_settings *settings, const cJSON *json) {
-    if (search_start(search, settings, NULL, 0) && read_state(search, json))
+    if (search_start(search, settings, nullptr, 0) && read_state(search, json))
         return true;
     search_free(search);
     return false;

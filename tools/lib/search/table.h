@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/csv.h"
-#include "genome/space.h"
+#include "space/space.h"
 
 typedef struct {
     search_space space; /* valid until `table_free` */

@@ -1,8 +1,6 @@
 /* Ranks, and the tests that rest on them. Every p-value is two-sided. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "stats/describe.h"
 
 /* Ranks from 1 for the lowest; equal values share their mean rank. Returns the sum of t^3 - t over

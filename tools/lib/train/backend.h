@@ -1,12 +1,11 @@
 /* What a back end does for the training loop. Each is a shared object that is loaded at run time
  * and exports one `backend` under the name `crow_backend`. A call that fails records why with
- * `fail` and returns false or NULL. */
+ * `fail` and returns false or nullptr. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
-#include "genome/plan.h"
+#include "network/plan.h"
 #include "train/tensors.h"
 
 /* One network with its weights and working memory. */

@@ -1,7 +1,6 @@
 /* All that a training needs to go on. The batches follow from the step, so it holds no more. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/digest.h"

@@ -67,7 +67,8 @@ bool classify(const classifier *network, shape image, int count, const uint8_t *
     for (int first = 0; first < count && succeeded; first += step) {
         const int images = smaller(step, count - first);
         fill_views(inputs, &how, pixels + first * shape_size(image), images, views);
-        succeeded = calls->predict(opened, &(batch){images * views, inputs, NULL, NULL}, logits);
+        succeeded =
+            calls->predict(opened, &(batch){images * views, inputs, nullptr, nullptr}, logits);
         average_views(probabilities + (ptrdiff_t)first * plan->classes, logits, images, views,
                       plan->classes);
     }

@@ -47,7 +47,7 @@ const backend *backend_open_library(const char *name) {
     char file[64];
     snprintf(file, sizeof file, "%s.so", name);
     void *library = dlopen(file, RTLD_NOW);
-    const backend *calls = library ? dlsym(library, "crow_backend") : NULL;
+    const backend *calls = library ? dlsym(library, "crow_backend") : nullptr;
     if (!calls)
         fail("cannot load the back end: %s", dlerror());
     return calls;

@@ -1,7 +1,6 @@
 /* From stored pixels to a network's input. Training and prediction both go through here. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/bounds.h"

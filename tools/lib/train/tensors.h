@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#include "genome/plan.h"
+#include "network/plan.h"
 
 #define NORM_EPSILON 1e-5f
 

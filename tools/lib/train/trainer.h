@@ -15,9 +15,9 @@ typedef struct {
     int batch; /* 0 for the recipe's */
     uint64_t seed;
     const loaded_backend *backend;
-    const char *checkpoint;    /* file to resume from and to save to, or NULL */
+    const char *checkpoint;    /* file to resume from and to save to, or nullptr */
     double checkpoint_seconds; /* between saves; 0 for half a minute */
-    void (*progress)(double share_done, void *context); /* about once a second; may be NULL */
+    void (*progress)(double share_done, void *context); /* about once a second; may be nullptr */
     void *context;
 } training;
 

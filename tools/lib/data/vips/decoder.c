@@ -13,7 +13,7 @@ static void ignore_message(const char *domain, GLogLevelFlags level, const char 
 
 /* The caller runs a picture on each core, and never asks for one twice. */
 static bool start(void) {
-    g_log_set_handler("VIPS", G_LOG_LEVEL_MASK, ignore_message, NULL);
+    g_log_set_handler("VIPS", G_LOG_LEVEL_MASK, ignore_message, nullptr);
     if (VIPS_INIT("crow-nas"))
         return fail("libvips cannot start: %s", vips_error_buffer());
     vips_concurrency_set(1);
@@ -28,7 +28,7 @@ static bool fail_to_decode(void) {
 }
 
 static bool measure(mapping file, shape *size) {
-    VipsImage *header = vips_image_new_from_buffer(file.bytes, file.size, "", NULL);
+    VipsImage *header = vips_image_new_from_buffer(file.bytes, file.size, "", nullptr);
     if (!header)
         return fail_to_decode();
     *size = (shape){header->Ysize, header->Xsize, header->Bands};
@@ -61,7 +61,7 @@ static void apply_profile(VipsImage **image) {
     if (size > COLOUR_SPACE_AT + 4 &&
         memcmp((const char *)profile + COLOUR_SPACE_AT, "RGB ", 4) == 0 &&
         !memmem(profile, size, "sRGB", 4))
-        advance(image, vips_icc_transform(*image, &next, "srgb", "embedded", TRUE, NULL), &next);
+        advance(image, vips_icc_transform(*image, &next, "srgb", "embedded", TRUE, nullptr), &next);
 }
 
 static bool convert_to_rgb(VipsImage **image) {
@@ -70,11 +70,12 @@ static bool convert_to_rgb(VipsImage **image) {
     VipsArrayDouble *white = vips_array_double_newv(1, 255.0);
     bool converted =
         ((*image)->Type == VIPS_INTERPRETATION_sRGB ||
-         advance(image, vips_colourspace(*image, &next, VIPS_INTERPRETATION_sRGB, NULL), &next)) &&
+         advance(image, vips_colourspace(*image, &next, VIPS_INTERPRETATION_sRGB, nullptr),
+                 &next)) &&
         ((*image)->Bands <= 3 ||
-         advance(image, vips_flatten(*image, &next, "background", white, NULL), &next)) &&
+         advance(image, vips_flatten(*image, &next, "background", white, nullptr), &next)) &&
         ((*image)->BandFmt == VIPS_FORMAT_UCHAR ||
-         advance(image, vips_cast_uchar(*image, &next, NULL), &next));
+         advance(image, vips_cast_uchar(*image, &next, nullptr), &next));
     vips_area_unref(VIPS_AREA(white));
     return converted;
 }
@@ -85,10 +86,11 @@ static bool decode(mapping file, int height, int width, uint8_t *rgb) {
         return false;
     VipsImage *image;
     if (vips_thumbnail_buffer((void *)file.bytes, file.size, &image, width, "height", height,
-                              "size", VIPS_SIZE_FORCE, "option_string", "fail_on=truncated", NULL))
+                              "size", VIPS_SIZE_FORCE, "option_string", "fail_on=truncated",
+                              nullptr))
         return fail_to_decode();
     size_t bytes = 0;
-    void *pixels = convert_to_rgb(&image) ? vips_image_write_to_memory(image, &bytes) : NULL;
+    void *pixels = convert_to_rgb(&image) ? vips_image_write_to_memory(image, &bytes) : nullptr;
     bool whole = pixels && image->Xsize == width && bytes == shape_size((shape){height, width, 3});
     if (whole)
         memcpy(rgb, pixels, bytes);

@@ -81,7 +81,7 @@ static const char *add_unit(translation *state, const char *x) {
 }
 
 static const char *add_sum(graph *out, const char *const *units, unit_set members) {
-    const char *sum = NULL;
+    const char *sum = nullptr;
     for (int u = 0; u < MAX_STAGE_UNITS; u++)
         if (members >> u & 1)
             sum = sum ? APPLY(out, "Add", sum, units[u]) : units[u];

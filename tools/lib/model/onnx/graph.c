@@ -109,7 +109,7 @@ static Onnx__Value *value_of(graph *self, graph_port port) {
     sizes->dim = own(self, allocate(sizes->n_dim, sizeof(void *)));
     for (size_t i = 0; i < sizes->n_dim; i++) {
         Onnx__Dimension *size = sizes->dim[i] = new_message(self, &onnx__dimension__descriptor);
-        size->dim_param = i ? NULL : "batch";
+        size->dim_param = i ? nullptr : "batch";
         size->has_dim_value = i > 0;
         size->dim_value = i ? port.sizes.values[i - 1] : 0;
     }

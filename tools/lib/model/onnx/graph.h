@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cjson/cJSON.h>
-#include <stdbool.h>
 
 typedef struct graph graph;
 
@@ -20,11 +19,11 @@ void graph_free(graph *self);
  * ones are zero. `*name` gets its name. */
 float *graph_constant(graph *self, const char *label, integers sizes, const char **name);
 
-/* Adds an operator on `inputs`, which end with NULL, and returns the name of its result. */
+/* Adds an operator on `inputs`, which end with nullptr, and returns the name of its result. */
 const char *graph_apply(graph *self, const char *operation, const char *const *inputs);
 
 #define APPLY(self, operation, ...) \
-    graph_apply(self, operation, (const char *[]){__VA_ARGS__, NULL})
+    graph_apply(self, operation, (const char *[]){__VA_ARGS__, nullptr})
 
 /* Gives the last operator an attribute. */
 void graph_set(graph *self, const char *attribute, integers values);

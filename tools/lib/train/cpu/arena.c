@@ -16,7 +16,7 @@ static void add_block(arena *memory, size_t needed) {
     size_t room = needed > SMALLEST_BLOCK ? needed : SMALLEST_BLOCK;
     size_t bytes = room + HUGE_PAGE;
     arena_block *block =
-        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (block == MAP_FAILED)
         die("out of memory");
     *block = (arena_block){memory->last, bytes};

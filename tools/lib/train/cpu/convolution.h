@@ -47,7 +47,7 @@ typedef struct {
     /* The filters' gradient, summed over the pieces since `begin`, in the filters' layout. */
     void (*finish)(const convolution *self, const piece *work, float *gradient);
 
-    /* Releases what is not in the arena. May be NULL. */
+    /* Releases what is not in the arena. May be nullptr. */
     void (*close)(convolution *self);
 } convolution_calls;
 

@@ -14,7 +14,7 @@ void head_open(head *self, arena *memory, workers *team, const network_plan *pla
     *self = (head){.input = input,
                    .dense = plan->dense,
                    .classes = plan->classes,
-                   .dense_layer = plan->dense ? tensors : NULL,
+                   .dense_layer = plan->dense ? tensors : nullptr,
                    .classifier = plan->dense ? tensors + 2 : tensors};
     const size_t images = padded(options->batch), features = inputs_of(tensors);
     const size_t hidden = padded(plan->dense), classes = padded(plan->classes);

@@ -5,7 +5,7 @@
  * N images, H x W pixels, C channels in G groups of LANES. */
 #pragma once
 
-#include "genome/plan.h"
+#include "network/plan.h"
 #include "train/cpu/convolution.h"
 
 typedef struct {

@@ -66,7 +66,7 @@ static void run(const onednn *self, const operation *what, const void *const ope
 static void prepare(convolution *base, const float *filters, direction pass, int threads) {
     (void)threads;
     const onednn *self = (const onednn *)base;
-    run(self, &self->pack[pass], (const void *[]){filters, self->packed, NULL}, NULL);
+    run(self, &self->pack[pass], (const void *[]){filters, self->packed, nullptr}, nullptr);
 }
 
 static piece begin(const convolution *base, float *scratch, direction pass) {
@@ -114,7 +114,8 @@ static void backward(const convolution *base, const piece *work) {
 
 static void finish(const convolution *base, const piece *work, float *gradient) {
     const onednn *self = (const onednn *)base;
-    run(self, &self->unpack, (const void *[]){work->room + self->at.gradient_sum, gradient, NULL},
+    run(self, &self->unpack,
+        (const void *[]){work->room + self->at.gradient_sum, gradient, nullptr},
         work->room + self->at.scratchpad);
 }
 
@@ -184,20 +185,20 @@ static void create_operations(onednn *self, const dnnl_memory_desc_t of[LAYOUTS]
     const dnnl_alg_kind_t direct = dnnl_convolution_direct;
     dnnl_primitive_desc_t forth, back, across;
     check(dnnl_convolution_forward_primitive_desc_create(
-        &forth, self->engine, dnnl_forward_training, direct, of[INPUT_CELLS], of[PACKED], NULL,
+        &forth, self->engine, dnnl_forward_training, direct, of[INPUT_CELLS], of[PACKED], nullptr,
         of[OUTPUT], ones, zeros, ones, ones, shared));
     check(dnnl_convolution_backward_data_primitive_desc_create(
         &back, self->engine, direct, of[INPUT], of[PACKED], of[OUTPUT_CELLS], ones, zeros, ones,
         ones, forth, shared));
     check(dnnl_convolution_backward_weights_primitive_desc_create(
-        &across, self->engine, direct, of[INPUT_CELLS], of[GRADIENT], NULL, of[OUTPUT_CELLS], ones,
-        zeros, ones, ones, forth, shared));
+        &across, self->engine, direct, of[INPUT_CELLS], of[GRADIENT], nullptr, of[OUTPUT_CELLS],
+        ones, zeros, ones, ones, forth, shared));
     self->convolve[FORWARD] = operation_of(forth, DNNL_ARG_SRC, DNNL_ARG_WEIGHTS, DNNL_ARG_DST);
     self->convolve[BACKWARD] =
         operation_of(back, DNNL_ARG_DIFF_DST, DNNL_ARG_WEIGHTS, DNNL_ARG_DIFF_SRC);
     self->correlate = operation_of(across, DNNL_ARG_SRC, DNNL_ARG_DIFF_DST, DNNL_ARG_DIFF_WEIGHTS);
     for (direction pass = FORWARD; pass <= BACKWARD; pass++)
-        self->pack[pass] = reorder_of(self, of[FILTERS], self->convolve[pass].layouts[1], NULL);
+        self->pack[pass] = reorder_of(self, of[FILTERS], self->convolve[pass].layouts[1], nullptr);
     self->unpack = reorder_of(self, self->correlate.layouts[2], of[FILTERS], shared);
 }
 

@@ -2,7 +2,6 @@
  * differs between those builds is here. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -239,7 +239,7 @@ static ptrdiff_t spread(int floats) {
 }
 
 convolution *convolution_open(arena *memory, shape input, int filters) {
-    static const convolution_calls calls = {prepare, begin, forward, backward, finish, NULL};
+    static const convolution_calls calls = {prepare, begin, forward, backward, finish, nullptr};
     winograd *w = arena_take(memory, 1, sizeof *w);
     const int channels = input.channels, widest = (int)larger(channels, filters);
     w->tiles_down = divide_up(input.height, 4);

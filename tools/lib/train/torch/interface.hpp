@@ -3,7 +3,6 @@
 
 #include <cjson/cJSON.h>
 
-#define _Noreturn [[noreturn]] // NOLINT: the keyword is C's alone
 extern "C" {
 #include "base/error.h"
 #include "train/backend.h"
