@@ -1,7 +1,3 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -9,7 +5,7 @@
 #include "search/flight.h"
 #include "search/trials.h"
 
-#include <cmocka.h>
+#include "support/unit.h"
 
 enum { FLOCK = 20 };
 
@@ -126,8 +122,8 @@ static void crows_follow_the_papers_rules(void **state) {
             }
             search_absorb(&search, moves, fitnesses);
         }
-        assert_float_equal((double)aware / flights, 0.15, 0.02);
-        assert_float_equal((double)better_than_target / flights, (method ? 2.5 : 9), 0.25);
+        assert_close((double)aware / flights, 0.15, 0.02);
+        assert_close((double)better_than_target / flights, (method ? 2.5 : 9), 0.25);
         gsl_rng_free(rng);
         search_free(&search);
     }

@@ -1,15 +1,11 @@
 #include <gsl/gsl_linalg.h>
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
 
 #include "base/random.h"
 #include "search/pareto.h"
 #include "search/surrogate.h"
 
-#include <cmocka.h>
+#include "support/unit.h"
 
 enum { KNOWN = 60, ASKED = 23, ALL = KNOWN + ASKED };
 
@@ -73,8 +69,8 @@ static void predictions_are_the_textbook_posterior(void **state) {
         double amplitude = ours[0].deviation / textbook(&sample, count, KNOWN).deviation;
         for (int index = 0; index < ASKED; index++) {
             prediction expected = textbook(&sample, count, KNOWN + index);
-            assert_float_equal(ours[index].mean, expected.mean, 1e-6);
-            assert_float_equal(ours[index].deviation / amplitude, expected.deviation, 1e-6);
+            assert_close(ours[index].mean, expected.mean, 1e-6);
+            assert_close(ours[index].deviation / amplitude, expected.deviation, 1e-6);
         }
         sample.scores[KNOWN] = ours[0].mean;
         surrogate_assume(&sample.model, &sample.points[KNOWN]);
@@ -114,7 +110,7 @@ static void expected_improvement_is_its_integral(void **state) {
         double gain = (step + 0.5) / 1000;
         integral += gain * gsl_ran_gaussian_pdf(1.5 + gain - 0.4, 2) / 1000;
     }
-    assert_float_equal(expected_improvement((prediction){0.4, 2}, 1.5), integral, 1e-6);
+    assert_close(expected_improvement((prediction){0.4, 2}, 1.5), integral, 1e-6);
 }
 
 static void the_front_covers_the_cells_that_any_point_does(void **state) {

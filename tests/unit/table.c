@@ -1,13 +1,9 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "search/table.h"
 
-#include <cmocka.h>
+#include "support/unit.h"
 
 static bool read_text(const char *text, fitness_table *table) {
     csv_table csv;
