@@ -3,6 +3,7 @@
 
 #include "data/dataset.h"
 #include "network/plan.h"
+#include "stats/calibration.h"
 
 typedef struct {
     network_plan plan;
@@ -12,6 +13,7 @@ typedef struct {
     shape image; /* that pictures are resized to: the data set's, at least the plan's input */
     float mean[MAX_CHANNELS], deviation[MAX_CHANNELS]; /* of pixels from 0 to 255 */
     bool mirrors; /* a prediction is the mean for the image and its mirror image */
+    calibration calibration;
 } model;
 
 /* A model that borrows from its arguments, to be saved and not freed. */

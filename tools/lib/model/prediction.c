@@ -38,7 +38,8 @@ static bool predict_chunk(const prediction *job, picture_list chunk, int *rows) 
                                 .mean = network->mean,
                                 .deviation = network->deviation,
                                 .backend = job->backend,
-                                .mirrors = network->mirrors};
+                                .mirrors = network->mirrors,
+                                .calibration = network->calibration};
     size_t classes = network->plan.classes;
     uint8_t *pixels = allocate(chunk.count, shape_size(network->image));
     float *probabilities = allocate(chunk.count * classes, sizeof *probabilities);

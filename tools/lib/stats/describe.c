@@ -20,7 +20,7 @@ description stats_describe(const double *values, int count) {
     return of;
 }
 
-interval stats_binomial_interval(double share, int trials) {
+interval stats_binomial_interval(double share, double trials) {
     if (trials == 0)
         return (interval){0, 1};
     double z = gsl_cdf_ugaussian_Qinv(UPPER_TAIL);

@@ -15,5 +15,6 @@ typedef struct {
 /* Every number is NaN where `count` is 0. */
 description stats_describe(const double *values, int count);
 
-/* Wilson's 95% interval for a share, such as an accuracy, seen in `trials` trials. */
-interval stats_binomial_interval(double share, int trials);
+/* Wilson's 95% interval for a share, such as an accuracy, seen in `trials` trials. An effective
+ * number of trials need not be whole. */
+interval stats_binomial_interval(double share, double trials);

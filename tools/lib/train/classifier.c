@@ -17,16 +17,6 @@ static int batch_size(const classifier *network) {
     return smaller(fitting, network->backend->on_gpu ? MAX_BATCH : MAX_BATCH / 4);
 }
 
-static void softmax(float *values, int count) {
-    float largest = values[0], total = 0;
-    for (int i = 1; i < count; i++)
-        largest = values[i] > largest ? values[i] : largest;
-    for (int i = 0; i < count; i++)
-        total += values[i] = expf(values[i] - largest);
-    for (int i = 0; i < count; i++)
-        values[i] /= total;
-}
-
 /* Each image gives `views` inputs in a row: itself, then its mirror image. */
 static void fill_views(float *inputs, const normaliser *how, const uint8_t *pixels, int count,
                        int views) {
@@ -72,17 +62,11 @@ bool classify(const classifier *network, shape image, int count, const uint8_t *
         average_views(probabilities + (ptrdiff_t)first * plan->classes, logits, images, views,
                       plan->classes);
     }
+    calibration_apply(network->calibration, probabilities, count, plan->classes);
     free(inputs);
     free(logits);
     calls->close(opened);
     return succeeded;
-}
-
-int likeliest_class(const float *probabilities, int classes) {
-    int best = 0;
-    for (int c = 1; c < classes; c++)
-        best = probabilities[c] > probabilities[best] ? c : best;
-    return best;
 }
 
 static double balanced_accuracy(const int *right, const int *seen, int classes) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "data/dataset.h"
+#include "stats/calibration.h"
 #include "train/loader.h"
 
 typedef struct {
@@ -9,16 +10,14 @@ typedef struct {
     const float *weights;
     const float *mean, *deviation; /* (C), of pixels from 0 to 255 */
     const loaded_backend *backend;
-    bool mirrors; /* average the probabilities of an image and of its mirror image */
+    bool mirrors;            /* average the probabilities of an image and of its mirror image */
+    calibration calibration; /* applied last */
 } classifier;
 
 /* Images larger than the plan's input are shrunk, as in training. */
 bool classify(const classifier *network, shape image, int count,
               const uint8_t *pixels, /* (count, H, W, C) */
               float *probabilities); /* (count, classes) */
-
-/* The first of the highest. */
-int likeliest_class(const float *probabilities, int classes);
 
 typedef struct {
     int count;
