@@ -5,23 +5,42 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sysexits.h>
 
-enum { MESSAGE_BYTES = 4096 };
+constexpr int MESSAGE_BYTES = 4096;
 
 static thread_local char recorded[MESSAGE_BYTES];
+static thread_local failure_kind recorded_kind;
 
-bool fail(const char *format, ...) {
+static void record(failure_kind kind, const char *format, va_list arguments) {
     char message[MESSAGE_BYTES];
+    vsnprintf(message, sizeof message, format, arguments);
+    memcpy(recorded, message, strlen(message) + 1);
+    recorded_kind = kind;
+}
+
+bool fail_as(failure_kind kind, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    record(kind, format, arguments);
     va_end(arguments);
-    memcpy(recorded, message, strlen(message) + 1);
+    return false;
+}
+
+bool fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    record(FAILURE_OTHER, format, arguments);
+    va_end(arguments);
     return false;
 }
 
 const char *failure(void) {
     return recorded;
+}
+
+failure_kind failure_cause(void) {
+    return recorded_kind;
 }
 
 /* One write, so that the lines of parallel jobs don't mix. */
@@ -52,4 +71,9 @@ void die_usage(const char *format, ...) {
     print_line(format, arguments);
     va_end(arguments);
     exit(EXIT_USAGE);
+}
+
+void die_of_failure(void) {
+    notice("%s", recorded);
+    exit(recorded_kind == FAILURE_GPU_MEMORY ? EX_TEMPFAIL : EXIT_FAILURE);
 }

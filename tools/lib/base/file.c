@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -48,7 +49,8 @@ bool output_open(output *out, const char *path) {
     const bool is_link = lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
     if (!is_link || !(out->path = realpath(path, nullptr)))
         out->path = text_format("%s", path);
-    out->temporary = text_format("%s.%s.%d.part", out->path, host, (int)gettid());
+    /* glibc has had `gettid` only since 2.30. */
+    out->temporary = text_format("%s.%s.%ld.part", out->path, host, syscall(SYS_gettid));
     out->stream = fopen(out->temporary, "wbe");
     if (out->stream)
         return true;

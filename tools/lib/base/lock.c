@@ -13,9 +13,9 @@
 #include "base/file.h"
 #include "base/memory.h"
 
-enum { RETRY_MICROSECONDS = 20000 };
+constexpr int RETRY_MICROSECONDS = 20000;
 
-int lock_take(const char *path, double seconds) {
+static int take(const char *path, int operation, double seconds) {
     const double deadline = clock_seconds() + seconds;
     char *copy = text_format("%s", path);
     const bool has_folder = folder_make(dirname(copy));
@@ -24,7 +24,7 @@ int lock_take(const char *path, double seconds) {
         return -1;
     int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     while (lock >= 0) {
-        if (flock(lock, isinf(seconds) ? LOCK_EX : LOCK_EX | LOCK_NB) == 0)
+        if (flock(lock, isinf(seconds) ? operation : operation | LOCK_NB) == 0)
             return lock;
         if (errno != EWOULDBLOCK || clock_seconds() >= deadline)
             break;
@@ -33,9 +33,19 @@ int lock_take(const char *path, double seconds) {
     const int cause = errno;
     if (lock >= 0)
         close(lock);
-    fail("cannot write %s: %s", path, strerror(cause));
-    errno = cause;
+    if (cause == EWOULDBLOCK)
+        fail_as(FAILURE_BUSY, "another process holds %s", path);
+    else
+        fail("cannot write %s: %s", path, strerror(cause));
     return -1;
+}
+
+int lock_take(const char *path, double seconds) {
+    return take(path, LOCK_EX, seconds);
+}
+
+int lock_share(const char *path) {
+    return take(path, LOCK_SH, INFINITY);
 }
 
 bool lock_is_held(const char *path) {

@@ -1,6 +1,5 @@
 #include "job/gpus.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -69,7 +68,7 @@ bool gpu_pool_choose(gpu_pool *pool, const char *visible, const char *chosen) {
 static bool take_slot(const gpu_pool *pool, claim *held, int slot, double seconds) {
     char *path = text_format("%s/%s.%d", pool->folder, basename(pool->names[held->gpu]), slot);
     const int lock = lock_take(path, seconds);
-    must(lock >= 0 || errno == EWOULDBLOCK);
+    must(lock >= 0 || failure_cause() == FAILURE_BUSY);
     free(path);
     if (lock >= 0)
         held->locks[held->count++] = lock;

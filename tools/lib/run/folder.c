@@ -26,7 +26,7 @@ static const char *const ENDING_FILES[] = {SUMMARY_FILE,      "trainings.csv",  
 bool folder_claim(const char *folder) {
     if (lock_take(path_of("%s/" LOCK_FILE, folder).text, CLAIM_SECONDS) >= 0)
         return true;
-    return errno == EWOULDBLOCK &&
+    return failure_cause() == FAILURE_BUSY &&
            fail("another make is already running in %s; wait for it, or choose another OUT",
                 folder);
 }
