@@ -1,9 +1,10 @@
+/* The cores that this process and its children work on. */
 #pragma once
 
-#include <sched.h>
+/* Those that this process may run on, but no more than its control group's quota can keep busy. */
+int usable_cores(void);
 
-/* Those that this process may run on. */
-static inline int usable_cores(void) {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
+/* Drops the variables that make OpenMP bind threads to cores. With them, each process that loads
+ * the library moves to the same first core, and its children with it. Call it before any is loaded.
+ */
+void cores_unbind(void);

@@ -6,9 +6,9 @@
 #include <sys/resource.h>
 #include <sys/utsname.h>
 
+#include "base/cgroup.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "settings/layout.h"
 
 /* The rest of the line that has `label`, as a new string, or nullptr. */
 static char *text_after(const char *path, const char *label) {
@@ -30,22 +30,11 @@ static double number_after(const char *path, const char *label) {
     return number > 0 ? number : INFINITY;
 }
 
-static double group_memory(void) {
-    char *group = text_after("/proc/self/cgroup", "0::");
-    double bytes = number_after("/sys/fs/cgroup/memory/memory.limit_in_bytes", "");
-    for (char *end = group ? strchr(group, '\0') : nullptr; end; end = strrchr(group, '/')) {
-        *end = '\0';
-        bytes = fmin(bytes, number_after(path_of("/sys/fs/cgroup%s/memory.max", group).text, ""));
-    }
-    free(group);
-    return bytes;
-}
-
 double machine_memory(void) {
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &limit);
     const double mapped = number_after("/proc/self/status", "VmSize") * 1024;
-    return fmin(fmin(group_memory(), (double)limit.rlim_cur - (isfinite(mapped) ? mapped : 0)),
+    return fmin(fmin(cgroup_memory(""), (double)limit.rlim_cur - (isfinite(mapped) ? mapped : 0)),
                 number_after("/proc/meminfo", "MemTotal") * 1024);
 }
 

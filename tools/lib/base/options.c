@@ -10,7 +10,7 @@
 
 #include "base/memory.h"
 
-enum { CODE_HELP = 256, CODE_VERSION, CODE_FIRST };
+constexpr int CODE_HELP = 256, CODE_VERSION = 257, CODE_FIRST = 258;
 
 bool parse_integer(const char *text, int *value) {
     char *end;
@@ -90,4 +90,9 @@ int options_parse_index(int argc, char **argv, const char *usage) {
     if (arguments.count != 1 || !parse_integer(arguments.values[0], &index) || index < 0)
         die_usage("give one whole number; see --help");
     return index;
+}
+
+const char *front_command(void) {
+    const char *name = getenv("CROW_COMMAND");
+    return name ? name : "make";
 }

@@ -28,3 +28,6 @@ int options_parse_index(int argc, char **argv, const char *usage);
 /* Whole-string conversions. They fail with a message that quotes the text. */
 bool parse_integer(const char *text, int *value);
 bool parse_number(const char *text, double *value);
+
+/* What the user types before a target: "make", or the name of the installed command. */
+const char *front_command(void);

@@ -5,21 +5,17 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "settings/fields.h"
 
 #define OPENING "{\n\t\"checksum\":\t\""
 
-enum {
-    SUM_START = sizeof OPENING - 1,
-    SUM_LENGTH = sizeof(digest) - 1,
-    BODY_START = SUM_START + SUM_LENGTH
-};
+constexpr size_t SUM_START = sizeof OPENING - 1, SUM_LENGTH = sizeof(digest) - 1;
+constexpr size_t BODY_START = SUM_START + SUM_LENGTH;
 
 bool sealed_write(const char *path, const cJSON *object) {
     char *fields = cJSON_Print(object);
     if (!fields)
         return fail("out of memory");
-    char *text = text_format(OPENING "%*s\",\n\t\"format\":\t%d%s%s\n", SUM_LENGTH, "", RUN_FORMAT,
+    char *text = text_format(OPENING "%*s\",\n\t\"format\":\t%d%s%s\n", (int)SUM_LENGTH, "", RUN_FORMAT,
                              object->child ? "," : "", fields + strlen("{"));
     size_t size = strlen(text);
     memcpy(text + SUM_START, digest_of(text + BODY_START, size - BODY_START).text, SUM_LENGTH);
@@ -53,6 +49,13 @@ cJSON *sealed_read(const char *path) {
     cJSON *object = bytes ? sealed_from_bytes(path, bytes, size) : nullptr;
     free(bytes);
     return object;
+}
+
+bool sealed_write_if_changed(const char *path, const cJSON *object) {
+    cJSON *old = sealed_read(path);
+    const bool same = cJSON_Compare(old, object, true);
+    cJSON_Delete(old);
+    return same || sealed_write(path, object);
 }
 
 bool sealed_is_intact(const char *path) {

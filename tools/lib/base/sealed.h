@@ -4,10 +4,13 @@
 #include "base/digest.h"
 #include "base/json.h"
 
-enum { RUN_FORMAT = 1 };
+constexpr int RUN_FORMAT = 1;
 
 /* Writes `object`, whole or not at all, after the fields `checksum` and `format`. */
 bool sealed_write(const char *path, const cJSON *object);
+
+/* Likewise, but a file that says the same already keeps its time stamp. */
+bool sealed_write_if_changed(const char *path, const cJSON *object);
 
 /* The object without those two fields. nullptr if the file is absent, damaged or of another format.
  */

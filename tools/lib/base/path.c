@@ -1,4 +1,4 @@
-#include "settings/layout.h"
+#include "base/path.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { OPEN_FOLDERS = 8 };
+constexpr int OPEN_FOLDERS = 8;
 
 file_path path_of(const char *format, ...) {
     file_path path;
@@ -44,6 +44,13 @@ file_path path_name(const char *path) {
     if (!name[strspn(name, ".")] && realpath(path, resolved.text))
         name = basename(resolved.text);
     return path_of("%s", name);
+}
+
+file_path path_of_tool(const char *name) {
+    file_path self;
+    if (!realpath("/proc/self/exe", self.text))
+        die("cannot find the folder of the tools: %s", strerror(errno));
+    return path_of("%s/%s", dirname(self.text), name);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
