@@ -13,6 +13,10 @@ static int by_start(const void *first, const void *second) {
     return (a->estimate < b->estimate) - (a->estimate > b->estimate);
 }
 
+void schedule_sort(schedule *jobs) {
+    qsort(jobs->jobs, jobs->count, sizeof *jobs->jobs, by_start);
+}
+
 bool schedule_from_trainings(csv_table *trainings, schedule *result) {
     enum { ROLE, ITERATION, FLOPS, SECONDS, COLUMNS };
     static const char *const NAMES[COLUMNS] = {"role", "iteration", "flops", "seconds"};
@@ -33,7 +37,7 @@ bool schedule_from_trainings(csv_table *trainings, schedule *result) {
             return false;
         job->round = (int)fmax(0, fmin(iteration, 1e9));
     }
-    qsort(result->jobs, result->count, sizeof *result->jobs, by_start);
+    schedule_sort(result);
     return schedule_seconds(result, 1) > 0 || fail("%s has no timed candidate", trainings->name);
 }
 

@@ -1,4 +1,4 @@
-/* How long recorded trainings would take on several workers. */
+/* How long trainings, recorded or foreseen, take on several workers. */
 #pragma once
 
 #include "base/csv.h"
@@ -14,8 +14,11 @@ typedef struct {
     int count;
 } schedule;
 
+/* Puts the jobs in the order in which Make starts them: by round, and the largest first. */
+void schedule_sort(schedule *jobs);
+
 /* The candidates of a run's trainings.csv, with an iteration as a round. */
-bool schedule_from_trainings(csv_table *trainings, schedule *result);
+[[nodiscard]] bool schedule_from_trainings(csv_table *trainings, schedule *result);
 
 /* Each job goes to the worker that is free first. */
 double schedule_seconds(const schedule *of, int workers);
