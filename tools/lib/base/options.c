@@ -10,7 +10,9 @@
 
 #include "base/memory.h"
 
-constexpr int CODE_HELP = 256, CODE_VERSION = 257, CODE_FIRST = 258;
+constexpr int CODE_HELP = 256;
+constexpr int CODE_VERSION = 257;
+constexpr int CODE_FIRST = 258;
 
 bool parse_integer(const char *text, int *value) {
     char *end;

@@ -8,15 +8,16 @@
 
 #define OPENING "{\n\t\"checksum\":\t\""
 
-constexpr size_t SUM_START = sizeof OPENING - 1, SUM_LENGTH = sizeof(digest) - 1;
+constexpr size_t SUM_START = sizeof OPENING - 1;
+constexpr size_t SUM_LENGTH = sizeof(digest) - 1;
 constexpr size_t BODY_START = SUM_START + SUM_LENGTH;
 
 bool sealed_write(const char *path, const cJSON *object) {
     char *fields = cJSON_Print(object);
     if (!fields)
         return fail("out of memory");
-    char *text = text_format(OPENING "%*s\",\n\t\"format\":\t%d%s%s\n", (int)SUM_LENGTH, "", RUN_FORMAT,
-                             object->child ? "," : "", fields + strlen("{"));
+    char *text = text_format(OPENING "%*s\",\n\t\"format\":\t%d%s%s\n", (int)SUM_LENGTH, "",
+                             RUN_FORMAT, object->child ? "," : "", fields + strlen("{"));
     size_t size = strlen(text);
     memcpy(text + SUM_START, digest_of(text + BODY_START, size - BODY_START).text, SUM_LENGTH);
     bool written = file_write(path, text, size);
