@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/json_fields.h"
 #include "base/memory.h"
 
 #define OPENING "{\n\t\"checksum\":\t\""

@@ -1,7 +1,7 @@
 /* Short ways to read and set the fields of the JSON that a run writes for itself. */
 #pragma once
 
-#include "base/json.h"
+#include "base/json_fields.h"
 #include "stats/describe.h"
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, nullptr})
