@@ -4,7 +4,6 @@ BIN = $(BUILD)/bin
 VERSION := 0.1.0
 COMMIT = $(if $(wildcard .git),$(shell git describe --always --dirty 2>/dev/null),$(ARCHIVED_COMMIT))
 ARCHIVED_COMMIT = $(filter-out $$%,$(file < stages/install/commit))
-CC := gcc
 CFLAGS := -O2 -g
 # A newer compiler's warning must not stop a user, so warnings are errors only in CI.
 STRICT := -Wall -Wextra $(if $(CI),-Werror)

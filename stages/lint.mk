@@ -12,7 +12,7 @@ $(foreach goal,lint lint-format lint-tidy lint-shell lint-python format, \
 lint: lint-format lint-shell lint-python lint-tidy ## run clang-format, shellcheck, ruff and clang-tidy
 
 lint-format:
-	@clang-format --dry-run --Werror $(C_FILES)
+	@clang-format-22 --dry-run --Werror $(C_FILES)
 
 lint-shell:
 	@shellcheck --format=gcc --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
@@ -21,14 +21,15 @@ lint-python:
 	@$(RUFF) check --quiet --no-cache tests && $(RUFF) format --quiet --no-cache --check tests
 
 format:
-	@clang-format -i $(C_FILES) && $(RUFF) format --quiet --no-cache tests
+	@clang-format-22 -i $(C_FILES) && $(RUFF) format --quiet --no-cache tests
 
 ifneq ($(filter lint lint-tidy,$(MAKECMDGOALS)),)
 lint-tidy: $(patsubst %,$(BUILD)/lint/%.tidy,$(filter %.c %.cpp,$(C_FILES)))
 $(BUILD)/lint/%.tidy: TIDY_FLAGS = -std=c23 -fopenmp $(PREPROCESS) $(OPTIONAL_FLAGS)
-$(BUILD)/lint/%.cpp.tidy: TIDY_FLAGS = $(TORCH_FLAGS)
+$(BUILD)/lint/%.cpp.tidy: TIDY_FLAGS = $(TORCH_FLAGS) \
+    --gcc-install-dir=$(dir $(shell $(CC) -print-libgcc-file-name))
 $(BUILD)/lint/%.tidy: % .clang-tidy $(filter %.h %.hpp,$(C_FILES)) | tools
 	@mkdir -p $(@D)
-	$(call say,TIDY) clang-tidy --quiet $< -- $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	$(call say,TIDY) clang-tidy-22 --quiet $< -- $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 endif

@@ -9,6 +9,12 @@ FOUND_FILE := $(DEPS)/found.mk
 PREFIX_KNOBS := LIBTORCH ONEDNN READERS PEERS
 KNOBS += $(PREFIX_KNOBS)
 
+# Set-up replaces these by the GCC 16 that it finds, fetches or is given, and remembers that too.
+CC := gcc
+CXX := g++
+# The fuzzers' Make, which this one starts, has clang as its CC.
+GIVEN_COMPILER = $(if $(filter fuzzers,$(MAKECMDGOALS)),,$(filter CC CXX,$(TYPED)))
+
 # oneDNN pays on CPUs with AMX. Elsewhere our own kernels are faster.
 HAS_AMX := $(findstring amx_bf16,$(file < /proc/cpuinfo))
 
@@ -20,7 +26,7 @@ BACKEND_NEEDS = $(filter torch,$(CROW_SET_BACKEND)) $(if $(filter cuda,$(CROW_SE
 NEEDS = $(sort core $(if $(HAS_AMX),onednn) $(BACKEND_NEEDS) \
                $(foreach goal,$(MAKECMDGOALS),$(NEEDS_$(goal))))
 READY := $(notdir $(wildcard $(DEPS)/ready/*))
-SETUP_DUE = $(strip $(filter-out $(READY),$(NEEDS)) $(filter %.txt,$?) \
+SETUP_DUE = $(strip $(filter-out $(READY),$(NEEDS)) $(filter %.txt,$?) $(GIVEN_COMPILER) \
                     $(filter $(PREFIX_KNOBS),$(TYPED)) $(filter setup,$(MAKECMDGOALS)))
 DRY_RUN := $(findstring n,$(filter-out --%,$(firstword -$(MAKEFLAGS))))
 

@@ -6,7 +6,8 @@ KNOBS += $(call knobs_of,test% fuzz%,ONLY FUZZ_SECONDS)
 # ONLY= picks suites or fuzzers by name, such as ONLY="csv wilcoxon".
 picked = $(if $(ONLY),$(filter $(foreach name,$(ONLY),%/$(name) %/$(name).bats),$1),$1)
 
-TEST_ENVIRONMENT = CROW_BIN="$$PWD/$(BIN)" \
+# The gcc and bats that set-up fetched, if any, come first on the tests' PATH.
+TEST_ENVIRONMENT = CROW_BIN="$$PWD/$(BIN)" PATH="$$PWD/$(DEPS)/bin:$$PWD/$(DEPS)/bats/bin:$$PATH" \
     CROW_PYTHON="$(addprefix $$PWD/,$(wildcard $(DEPS)/python/bin/python3))"
 
 NEEDS_test-unit := test torch onednn photos onnx
@@ -34,7 +35,7 @@ FUZZ_SECONDS := 300
 
 NEEDS_fuzz := fuzz
 fuzz: ## run each parser's fuzzer for FUZZ_SECONDS (300)
-	+@$(call build_variant,fuzz) fuzzers CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
+	+@$(call build_variant,fuzz) fuzzers CC=clang-22 CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
 
 fuzzers: $(FUZZERS:=.run)
 
