@@ -22,10 +22,12 @@ static float random_weight(const tensor *of, gsl_rng *rng) {
 int main(int argc, char **argv) {
     bool wide = false;
     int seed = 1, side = 0;
+    double temperature = 0;
     const option options[] = {
         {"wide", nullptr, "draw from the wide space, not the paper's", .flag = &wide},
         {"seed", "N", "of the network and its weights (1)", .integer = &seed},
         {"size", "N", "the network's input, if smaller than the images", .integer = &side},
+        {"temperature", "T", "of its calibration (none)", .number = &temperature},
         {0}};
     operands arguments = options_parse(argc, argv, USAGE, options);
     if (arguments.count != 2)
@@ -51,7 +53,9 @@ int main(int argc, char **argv) {
             weights[each->offset + i] = random_weight(each, rng);
     genome_text text = genome_print(&space, &genes);
     model network = model_of(&plan, weights, text.text, &data);
+    network.calibration.temperature = (float)temperature;
     must(model_save(&network, arguments.values[1]));
+    model_free(&network);
     free(weights);
     gsl_rng_free(rng);
     dataset_close(&data);

@@ -9,7 +9,7 @@
 #include "train/classifier.h"
 
 /* Bounds the memory, however many pictures there are. */
-enum { CHUNK_BYTES = 1 << 24 };
+constexpr size_t CHUNK_BYTES = 1 << 24;
 
 static void put_header(const prediction *job) {
     fputs("file,class,probability", job->stream);
@@ -33,13 +33,7 @@ static void put_row(const prediction *job, const char *path, const float *probab
 
 static bool predict_chunk(const prediction *job, picture_list chunk, int *rows) {
     const model *network = job->network;
-    const classifier trained = {.plan = &network->plan,
-                                .weights = network->weights,
-                                .mean = network->mean,
-                                .deviation = network->deviation,
-                                .backend = job->backend,
-                                .mirrors = network->mirrors,
-                                .calibration = network->calibration};
+    const classifier trained = model_classifier(network, job->backend);
     size_t classes = network->plan.classes;
     uint8_t *pixels = allocate(chunk.count, shape_size(network->image));
     float *probabilities = allocate(chunk.count * classes, sizeof *probabilities);

@@ -15,4 +15,4 @@ typedef struct {
 
 /* Writes a row for the picture `input`, or for each one below that folder, in the order of their
  * paths. Pictures that can't be decoded are named on standard error; it fails if that is all. */
-bool predict_pictures(const prediction *job, const char *input);
+[[nodiscard]] bool predict_pictures(const prediction *job, const char *input);

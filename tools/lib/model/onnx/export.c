@@ -1,6 +1,8 @@
-/* ONNX's convolutions keep channels first, so the graph turns the images at its two ends. */
+/* ONNX's convolutions keep channels first, so the graph turns the images at its two ends. It keeps
+ * to what OpenCV 4.6 reads too: no Mean, and no MatMul with its constant first. */
 #include "model/onnx/export.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -14,24 +16,26 @@ typedef struct {
     const tensor *next; /* the first one not yet used */
 } translation;
 
-/* Shrinking is linear along each axis. Its matrix is read off the trainer's own code, a pixel at a
- * time: (shrunk, stored) to multiply from the left, or else (stored, shrunk). */
-static const char *shrinking_matrix(graph *out, int stored, int shrunk, bool from_left) {
+/* Shrinks the last axis. That is linear, and its matrix (stored, shrunk) is read off the trainer's
+ * own code, a pixel at a time. */
+static const char *add_shrinking(graph *out, const char *label, int stored, int shrunk,
+                                 const char *x) {
     const char *name;
-    float *matrix =
-        graph_constant(out, from_left ? "shrink.rows" : "shrink.columns",
-                       from_left ? INTEGERS(shrunk, stored) : INTEGERS(stored, shrunk), &name);
+    float *matrix = graph_constant(out, label, INTEGERS(stored, shrunk), &name);
     normaliser how =
         normaliser_of((shape){stored, 1, 1}, (shape){shrunk, 1, 1}, (float[]){0}, (float[]){1});
     for (int from = 0; from < stored; from++) {
         uint8_t pixels[MAX_IMAGE_SIDE] = {0};
-        float shares[MAX_IMAGE_SIDE];
         pixels[from] = 1;
-        normalise_image(&how, pixels, shares);
-        for (int to = 0; to < shrunk; to++)
-            matrix[from_left ? to * stored + from : from * shrunk + to] = shares[to];
+        normalise_image(&how, pixels, matrix + (ptrdiff_t)from * shrunk);
     }
-    return name;
+    return APPLY(out, "MatMul", x, name);
+}
+
+static const char *add_transpose(graph *out, integers order, const char *x) {
+    x = APPLY(out, "Transpose", x);
+    graph_set(out, "perm", order);
+    return x;
 }
 
 static const char *copied(graph *out, const char *label, integers sizes, const float *values,
@@ -43,12 +47,15 @@ static const char *copied(graph *out, const char *label, integers sizes, const f
 
 static const char *add_preprocessing(graph *out, const model *network, const char *x) {
     shape stored = network->image, input = network->plan.input;
-    x = APPLY(out, "Transpose", x);
-    graph_set(out, "perm", INTEGERS(0, 3, 1, 2));
-    if (stored.height != input.height)
-        x = APPLY(out, "MatMul", shrinking_matrix(out, stored.height, input.height, true), x);
+    if (stored.height == input.height) {
+        x = add_transpose(out, INTEGERS(0, 3, 1, 2), x);
+    } else {
+        x = add_transpose(out, INTEGERS(0, 3, 2, 1), x);
+        x = add_shrinking(out, "shrink.rows", stored.height, input.height, x);
+        x = add_transpose(out, INTEGERS(0, 1, 3, 2), x);
+    }
     if (stored.width != input.width)
-        x = APPLY(out, "MatMul", x, shrinking_matrix(out, stored.width, input.width, false));
+        x = add_shrinking(out, "shrink.columns", stored.width, input.width, x);
     normaliser how = normaliser_of(stored, input, network->mean, network->deviation);
     integers sizes = INTEGERS(input.channels, 1, 1);
     x = APPLY(out, "Mul", x, copied(out, "input.scale", sizes, how.scale, input.channels));
@@ -109,9 +116,8 @@ static const char *add_dense(translation *state, const char *x) {
 }
 
 static const char *add_head(translation *state, bool has_dense, const char *x) {
-    x = APPLY(state->out, has_dense ? "Transpose" : "GlobalMaxPool", x);
-    if (has_dense)
-        graph_set(state->out, "perm", INTEGERS(0, 2, 3, 1));
+    x = has_dense ? add_transpose(state->out, INTEGERS(0, 2, 3, 1), x)
+                  : APPLY(state->out, "GlobalMaxPool", x);
     x = APPLY(state->out, "Flatten", x);
     if (has_dense)
         x = APPLY(state->out, "Relu", add_dense(state, x));
@@ -136,6 +142,21 @@ static const char *add_mirroring(graph *out, int width, const char *x) {
     return APPLY(out, "MatMul", x, name);
 }
 
+static const char *scalar(graph *out, const char *label, float value) {
+    return copied(out, label, INTEGERS(1), &value, 1);
+}
+
+static const char *add_mean(graph *out, const char *first, const char *second) {
+    return APPLY(out, "Mul", APPLY(out, "Add", first, second), scalar(out, "half", 0.5f));
+}
+
+/* As `calibration_apply`. */
+static const char *add_calibration(graph *out, calibration fitted, const char *x) {
+    x = APPLY(out, "Log", APPLY(out, "Add", x, scalar(out, "calibration.floor", FLT_MIN)));
+    x = APPLY(out, "Mul", x, scalar(out, "calibration.sharpness", 1 / fitted.temperature));
+    return APPLY(out, "Softmax", x);
+}
+
 bool model_export_onnx(const model *network, const char *path) {
     const network_plan *plan = &network->plan;
     shape image = network->image;
@@ -145,15 +166,17 @@ bool model_export_onnx(const model *network, const char *path) {
                                INTEGERS(plan->classes)};
     graph *out = graph_new();
     const char *x = add_preprocessing(out, network, input.name);
-    const char *as_given = add_network(out, network, x);
+    const char *answer = add_network(out, network, x);
     if (network->mirrors)
-        APPLY(out, "Mean", as_given,
-              add_network(out, network, add_mirroring(out, plan->input.width, x)));
+        answer = add_mean(out, answer,
+                          add_network(out, network, add_mirroring(out, plan->input.width, x)));
+    if (network->calibration.temperature > 0)
+        add_calibration(out, network->calibration, answer);
 
-    cJSON *metadata = model_metadata(network);
-    cJSON_AddStringToObject(metadata, "input", input.description);
-    bool written = graph_write(out, input, result, metadata, path);
-    cJSON_Delete(metadata);
+    metadata about = model_metadata(network);
+    metadata_add(&about, "input", input.description);
+    const bool written = graph_write(out, input, result, &about, path);
+    metadata_free(&about);
     graph_free(out);
     return written;
 }

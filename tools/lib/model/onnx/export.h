@@ -3,4 +3,4 @@
 #include "model/model.h"
 
 /* Writes the model as ONNX: from pixels of 0 to 255, (N, H, W, C), to probabilities. */
-bool model_export_onnx(const model *network, const char *path);
+[[nodiscard]] bool model_export_onnx(const model *network, const char *path);

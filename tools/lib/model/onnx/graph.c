@@ -8,7 +8,8 @@
 #include "onnx.pb-c.h"
 
 /* Those of ONNX 1.8, which every current runtime reads. */
-enum { IR_VERSION = 7, OPERATOR_SET = 13 };
+constexpr int IR_VERSION = 7;
+constexpr int OPERATOR_SET = 13;
 
 struct graph {
     Onnx__Graph message;
@@ -132,7 +133,7 @@ static bool write_message(const Onnx__Model *message, const char *path) {
     return written;
 }
 
-bool graph_write(graph *self, graph_port input, graph_port result, const cJSON *metadata,
+bool graph_write(graph *self, graph_port input, graph_port result, const metadata *about,
                  const char *path) {
     last_node(self)->output[0] = (char *)result.name;
     Onnx__Graph whole = self->message;
@@ -149,10 +150,10 @@ bool graph_write(graph *self, graph_port input, graph_port result, const cJSON *
     message.graph = &whole;
     message.n_opset_import = 1;
     message.opset_import = (Onnx__OperatorSet *[]){&operators};
-    for (const cJSON *field = metadata->child; field; field = field->next) {
+    for (int i = 0; i < about->count; i++) {
         Onnx__Property *property = new_message(self, &onnx__property__descriptor);
-        property->key = field->string;
-        property->value = field->valuestring;
+        property->key = about->entries[i].key;
+        property->value = about->entries[i].value;
         APPEND(message.metadata_props, message.n_metadata_props, property);
     }
     bool written = write_message(&message, path);

@@ -1,7 +1,7 @@
 /* Builds an ONNX graph of floats, and writes it. The builder owns all that it hands out. */
 #pragma once
 
-#include <cjson/cJSON.h>
+#include "model/metadata.h"
 
 typedef struct graph graph;
 
@@ -34,6 +34,6 @@ typedef struct {
     integers sizes;
 } graph_port;
 
-/* The last operator's result becomes the output. `metadata` is an object of texts. */
-bool graph_write(graph *self, graph_port input, graph_port result, const cJSON *metadata,
-                 const char *path);
+/* The last operator's result becomes the output. */
+[[nodiscard]] bool graph_write(graph *self, graph_port input, graph_port result,
+                               const metadata *about, const char *path);
