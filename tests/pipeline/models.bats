@@ -16,10 +16,10 @@ make_model() {
     sample-data photos . --training 30 --classes 5 --size 40
     file=$(data_file photos --size 22)
     for seed in 1 2 3; do
-        sample-model "$file" paper$seed.safetensors --seed $seed --size $((27 - 5 * seed))
+        sample-model "$file" paper$seed.safetensors --seed $seed --size $((27 - 5 * seed)) --temperature "0.$((3 * seed))"
         sample-model "$file" wide$seed.safetensors --seed $seed --size $((27 - 5 * seed)) --wide
     done
-    sample-model "$(data_file photos --size 22 --mirrors no)" unmirrored.safetensors --seed 1
+    sample-model "$(data_file photos --size 22 --mirrors no)" unmirrored.safetensors --seed 1 --temperature 0.3
     [[ $(predict unmirrored.safetensors photos) != "$(predict paper1.safetensors photos)" ]]
     check models_readers "$file" photos ./*.safetensors
 }
@@ -63,7 +63,24 @@ make_model() {
     refused "cannot read absent" predict run absent
     refused "photos/model.safetensors: No such file" predict photos photos
     refused "not a safetensors file" predict photos/bad.jpg photos
+    refused "is an ONNX file" predict run/model.onnx photos
     overwrite run/model.safetensors $(($(stat -c %s run/model.safetensors) - 40)) 'junk'
     refused "altered" predict run photos
     [[ ! -e out.csv ]]
+}
+
+@test "a temperature changes the probabilities as defined, and is under the checksum" {
+    make_model
+    sample-model "$(data_file photos)" sharp.safetensors --temperature 0.5
+    paste -d, <(predict --all run photos) <(predict --all sharp.safetensors photos) >both.csv
+    awk -F, 'NR > 1 && $2 == $8 && ($3^2 / ($4^2 + $5^2 + $6^2) - $9)^2 < 1e-10 { n++ } END { exit n != 12 }' both.csv
+    LC_ALL=C sed -i 's/"temperature":"0.5"/"temperature":"0.6"/' sharp.safetensors
+    refused "altered" predict sharp.safetensors photos
+}
+
+@test "a model of version 1 gives the answers that release 0.1.0 gave" {
+    needs_libvips
+    cp -r "$BATS_TEST_DIRNAME/model-version-1/." .
+    paste -d, answers.csv <(predict --all model.safetensors pictures) >both.csv
+    awk -F, 'NR > 1 && $1 == $7 && $2 == $8 && ($4 - $10)^2 + ($5 - $11)^2 < 1e-10 { n++ } END { exit n != 3 }' both.csv
 }

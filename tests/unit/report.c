@@ -1,6 +1,3 @@
-#include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,8 +5,7 @@
 #include "base/random.h"
 #include "paper/study.h"
 #include "report/tracks.h"
-
-#include <cmocka.h>
+#include "support/unit.h"
 
 static void assert_written(void (*put_escaped)(FILE *, const char *), const char *text,
                            const char *expected) {
@@ -26,15 +22,13 @@ static void put_text_in_base64(FILE *stream, const char *text) {
     put_base64(stream, (const unsigned char *)text, strlen(text));
 }
 
-static void base64_gives_the_vectors_of_rfc_4648(void **state) {
-    (void)state;
+static void base64_gives_the_vectors_of_rfc_4648(void **) {
     assert_written(put_text_in_base64, "foob", "Zm9vYg==");
     assert_written(put_text_in_base64, "fooba", "Zm9vYmE=");
     assert_written(put_text_in_base64, "foobar", "Zm9vYmFy");
 }
 
-static void text_stays_text(void **state) {
-    (void)state;
+static void text_stays_text(void **) {
     assert_written(put_html, "<b a=\"&\">", "&lt;b a=&quot;&amp;&quot;&gt;");
     assert_written(put_latex, "5%_\\x", "5\\%\\_\\textbackslash{}x");
     assert_written(put_markdown, "a|b\n<i>", "a\\|b &lt;i>");
@@ -50,8 +44,7 @@ static bool read_text(track_set *past, const char *text, int finished_rows) {
     return tracks_from_file(past, 2, finished_rows);
 }
 
-static void a_failed_candidate_is_never_the_best_nor_in_the_mean(void **state) {
-    (void)state;
+static void a_failed_candidate_is_never_the_best_nor_in_the_mean(void **) {
     track_set past;
     assert_true(read_text(&past, START, 4));
     assert_string_equal(track_winner(&past.tracks[0])->genome, "b");
@@ -60,8 +53,7 @@ static void a_failed_candidate_is_never_the_best_nor_in_the_mean(void **state) {
     tracks_release(&past);
 }
 
-static void a_ragged_last_iteration_counts_only_in_a_finished_run(void **state) {
-    (void)state;
+static void a_ragged_last_iteration_counts_only_in_a_finished_run(void **) {
     track_set past;
     assert_true(read_text(&past, START "ga,1,0,c,0.75,\n", 5));
     assert_int_equal(track_passes(&past.tracks[0], 0.5), 1);
@@ -73,8 +65,7 @@ static void a_ragged_last_iteration_counts_only_in_a_finished_run(void **state) 
 }
 
 /* Networks differ by 2, seeds add noise of 1, and a shared seed moves all networks by 3. */
-static void the_study_finds_the_spreads_that_were_put_in(void **state) {
-    (void)state;
+static void the_study_finds_the_spreads_that_were_put_in(void **) {
     enum { NETWORKS = 1000, SEEDS = 3 };
     double truth[NETWORKS], scores[SEEDS][NETWORKS];
     gsl_rng *rng = random_stream(1, "study test", 0, 0);
@@ -85,13 +76,13 @@ static void the_study_finds_the_spreads_that_were_put_in(void **state) {
     }
     gsl_rng_free(rng);
     study_finding shared = study_analyse(&scores[0][0], truth, SEEDS, NETWORKS, false);
-    assert_float_equal(shared.network_deviation, 2, 0.15);
-    assert_float_equal(shared.seed_deviation, 1, 0.05);
+    assert_close(shared.network_deviation, 2, 0.15);
+    assert_close(shared.seed_deviation, 1, 0.05);
     /* For normal scores, Spearman's is 6 / pi * asin(r / 2) of Pearson's r. */
-    assert_float_equal(shared.seed_correlation, (6 / M_PI * asin(0.8 / 2)), 0.03);
-    assert_float_equal(shared.correlation, (6 / M_PI * asin(sqrt(0.8) / 2)), 0.03);
+    assert_close(shared.seed_correlation, (6 / M_PI * asin(0.8 / 2)), 0.03);
+    assert_close(shared.correlation, (6 / M_PI * asin(sqrt(0.8) / 2)), 0.03);
     study_finding own = study_analyse(&scores[0][0], truth, SEEDS, NETWORKS, true);
-    assert_float_equal(own.seed_deviation, sqrt(1 + 9), 0.1);
+    assert_close(own.seed_deviation, sqrt(1 + 9), 0.1);
     assert_true(isnan(study_analyse(&scores[0][0], truth, 1, NETWORKS, false).seed_deviation));
 }
 
