@@ -102,7 +102,7 @@ static bool holds(interval range, double truth) {
 }
 
 static void intervals_hold_the_truth_about_19_times_in_20(void **) {
-    constexpr int TRIALS = 1000;
+    constexpr int TRIALS = 2000;
     const struct {
         int groups[CLASSES], most_copies;
         double recalls[CLASSES];
@@ -112,29 +112,30 @@ static void intervals_hold_the_truth_about_19_times_in_20(void **) {
                  {{100, 20, 4}, 5, {0.95, 0.8, 0.7}}};
     gsl_rng *rng = random_stream(1, "coverage", 0, 0);
     for (int k = 0; k < COUNT_OF(cases); k++) {
-        double right = 0, total = 0, balanced = 0;
-        for (int c = 0; c < CLASSES; c++) {
-            right += cases[k].groups[c] * cases[k].recalls[c];
-            total += cases[k].groups[c];
-            balanced += cases[k].recalls[c] / CLASSES;
-        }
         double plain_held = 0, balanced_held = 0;
         for (int trial = 0; trial < TRIALS; trial++) {
             drawn.count = 0;
-            for (int c = 0; c < CLASSES; c++)
+            double right = 0, total = 0, balanced = 0;
+            for (int c = 0; c < CLASSES; c++) {
+                /* At one fixed recall, the coverage of so few trials jumps with their number. */
+                const double recall = 1 - (1 - cases[k].recalls[c]) * gsl_ran_flat(rng, 0.5, 1.5);
+                right += cases[k].groups[c] * recall;
+                total += cases[k].groups[c];
+                balanced += recall / CLASSES;
                 for (int group = 0; group < cases[k].groups[c]; group++) {
-                    const bool wrong = gsl_rng_uniform(rng) >= cases[k].recalls[c];
+                    const bool wrong = gsl_rng_uniform(rng) >= recall;
                     add_group(1 + random_below(rng, cases[k].most_copies), c, (c + wrong) % CLASSES,
                               0.9f);
                 }
+            }
             scorecard card = drawn_card();
             plain_held += holds(card.accuracy_interval, right / total);
             balanced_held += holds(card.balanced_accuracy_interval, balanced);
             scorecard_free(&card);
         }
         print_message("held %.3f and %.3f\n", plain_held / TRIALS, balanced_held / TRIALS);
-        assert_close(plain_held / TRIALS, 0.96, 0.035);
-        assert_close(balanced_held / TRIALS, 0.96, 0.035);
+        assert_close(plain_held / TRIALS, 0.955, 0.025);
+        assert_close(balanced_held / TRIALS, 0.955, 0.025);
     }
     gsl_rng_free(rng);
 }

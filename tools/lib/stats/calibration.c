@@ -64,13 +64,16 @@ calibration calibration_fit(const answers *held_out, bool balanced) {
     constexpr int HALVINGS = 16;
     const size_t size = (size_t)held_out->count * held_out->classes;
     float *logarithms = allocate(size, sizeof *logarithms);
-    for (size_t i = 0; i < size; i++)
+    bool usable = answers_group_count(held_out) > 0;
+    for (size_t i = 0; i < size; i++) {
         logarithms[i] = logarithm(held_out->probabilities[i]);
+        usable = usable && isfinite(logarithms[i]);
+    }
     double *weights = answers_weights(held_out, balanced);
     const double observed = observed_logarithm(held_out, logarithms, weights);
     calibration fitted = {};
     float low = LOWEST_TEMPERATURE, high = HIGHEST_TEMPERATURE;
-    for (int step = 0; observed < 0 && step < HALVINGS; step++) {
+    for (int step = 0; usable && step < HALVINGS; step++) {
         fitted.temperature = sqrtf(low * high);
         if (expected_logarithm(held_out, logarithms, weights, fitted.temperature) > observed)
             low = fitted.temperature;
