@@ -5,11 +5,18 @@ SHELL_FILES = .ci/run stages/install/crow-nas \
               $(shell find stages tests -name '*.sh' -o -name '*.bash' -o -name '*.bats')
 RUFF := $(DEPS)/ruff/bin/ruff
 
-.PHONY: lint lint-format lint-tidy lint-shell lint-python format
+# A folder of tools/lib includes only itself and those before it.
+FOLDER_ORDER := base stats network space search data train model settings job budget run \
+                render report paper
+
+.PHONY: lint lint-structure lint-format lint-tidy lint-shell lint-python format
 $(foreach goal,lint lint-format lint-tidy lint-shell lint-python format, \
     $(eval NEEDS_$(goal) := lint test torch onednn photos onnx))
 
-lint: lint-format lint-shell lint-python lint-tidy ## run clang-format, shellcheck, ruff and clang-tidy
+lint: lint-structure lint-format lint-shell lint-python lint-tidy ## check the design's rules, and run the linters
+
+lint-structure:
+	@awk -v order='$(FOLDER_ORDER)' -f stages/lint/structure.awk $(C_FILES)
 
 lint-format:
 	@clang-format-22 --dry-run --Werror $(C_FILES)
