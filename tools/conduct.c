@@ -89,11 +89,18 @@ static void claim_new(const char *folder) {
         die("another make has just begun a run in %s; choose another OUT", folder);
 }
 
+/* An experiment that runs for the sake of another leaves the advice to that one. */
+static void advise_on_interrupt(const run_order *order, const char *command) {
+    child_on_interrupt(order->before
+                           ? ""
+                           : text_format("\nstopped; to go on, run the same command again%s%s\n",
+                                         command ? ", or: " : "", command ? command : ""));
+}
+
 static int conduct(const run_context *run, const run_order *order, int workers) {
     const char *folder = order->folder.text;
     char *command = display_resume_command(run->settings, folder);
-    child_on_interrupt(
-        text_format("\nstopped; to go on, run the same command again, or: %s\n", command));
+    advise_on_interrupt(order, command);
     must(graph_prepare(run, order->root, workers));
     must(folder_enter(folder));
     search_history history;
@@ -130,7 +137,7 @@ int main(int argc, char **argv) {
     /* A run that outlived its make would hold the folder against the next one. */
     if (parent && !child_bind_to(parent))
         die("the make that began this run has ended");
-    child_on_interrupt("\nstopped; to go on, run the same command again\n");
+    advise_on_interrupt(&order, nullptr);
 
     const cJSON *stored = claim_if_begun(order.folder.text);
     must(order_run_prerequisite(&order, stored));

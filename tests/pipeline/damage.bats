@@ -99,9 +99,21 @@ harm() {
     ((${EPOCHREALTIME/[.,]/} - interrupted < 1000000))
     [[ $status == 1 && $output == *'already running'* && $state == state*running* ]]
     grep -q "to go on.*make search OUT=$PWD/out" log
+    [[ $(grep -ci 'to go on' log) == 1 ]]
     [[ $("$CROW_BIN/status" out) == state*stopped* && -z $(stored_results) ]]
     run pgrep --session $first --runstates R,S,D
     [[ $status == 1 ]]
+}
+
+@test "Ctrl-C in the experiment that another starts from gives its advice once" {
+    mkdir -p root/stages && cp -r "$ROOT"/stages/{run,experiments,budgets.ini} root/stages
+    printf 'EVALUATE = touch began; sleep 600; :\n' >root/stages/experiments/first.ini
+    printf 'EVALUATE = echo\nFROM = first\n' >root/stages/experiments/second.ini
+    setsid env --default-signal=INT "$CROW_BIN/conduct" --root root second &>log 3>&- &
+    eventually test -e began
+    kill -INT -- -$!
+    wait $! || true
+    [[ $(grep -ci 'to go on' log) == 1 ]]
 }
 
 @test "two runs that share a cache both finish, and train nothing twice" {

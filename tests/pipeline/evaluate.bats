@@ -58,15 +58,44 @@ SCRIPT
     [[ $(summary out .failures) == 0 ]]
 }
 
-@test "a command that is killed is not the candidate's fault" {
+@test "a command that is killed in company runs again alone, and does not fail" {
     program <<'SCRIPT'
-mkdir once 2>/dev/null && kill -KILL $$
+mkdir "busy.$1"
+until [ -e killed ] || [ "$(echo busy.*)" = 'busy.0 busy.1' ]; do sleep 0.01; done
+if [ "$1" = 0 ] && [ -e busy.1 ]; then rmdir busy.0 && touch killed && kill -KILL $$; fi
+until [ -e killed ]; do sleep 0.01; done
+sleep 0.3
+rmdir "busy.$1"
 echo 1
 SCRIPT
-    run conduct search EVALUATE=./score GENES=5,5 ITERATIONS=1 OUT=out
-    [[ $status == 1 && $output == *killed* ]]
-    conduct search OUT=out
-    [[ $(summary out .failures) == 0 ]]
+    MAKEFLAGS=' -j2' run conduct search EVALUATE=./score GENES=2 METHOD=random FLOCK=8 TRAININGS=2 OUT=out
+    [[ $status == 0 && $(grep -c 'again, alone' <<<"$output") == 1 && $(summary out .failures) == 0 ]]
+}
+
+@test "a command that is always killed on one genome fails that candidate" {
+    program <<'SCRIPT'
+echo "$1" >>calls
+case $1 in 0) kill -KILL $$ ;; 1) kill -TERM $$ ;; esac
+echo 1
+SCRIPT
+    conduct search EVALUATE=./score GENES=3 METHOD=random FLOCK=3 TRAININGS=3 OUT=out
+    [[ $(summary out '"\(.genome) \(.failures)"') == '2 2' && $(sort calls | xargs) == '0 0 0 1 1 1 2' ]]
+    grep -q ',0,0,,.*killed 3 times' out/history.csv
+}
+
+@test "the fitness is the last line that a terminal would show" {
+    program <<'SCRIPT'
+case $1 in
+0) printf 'epoch 1\r0.12\n' ;;
+1) printf '[==>  ] 3/5\r\033[2K0.12' ;;
+2) printf '\033[1;32m0.12\033[0m\r\n\033[?25h' ;;
+3) printf 'log\n3/5\b\b\b0.12\n' ;;
+4) printf '0.12\n\r     \r' ;;
+5) printf '0.5\repoch 2' ;;
+esac
+SCRIPT
+    conduct search EVALUATE=./score GENES=6 METHOD=random FLOCK=6 TRAININGS=6 OUT=out
+    [[ $(cut -d, -f4,6 out/history.csv | sort -u | xargs) == '0,0.12 1,0.12 2,0.12 3,0.12 4,0.12 5, genome,fitness' ]]
 }
 
 @test "a network too large for memory fails alone, and only on this machine" {

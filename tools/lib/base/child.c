@@ -2,7 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +16,8 @@
 #include "base/error.h"
 #include "base/file.h"
 
-enum { CANNOT_START = 127 };
+constexpr int CANNOT_START = 127;
+constexpr int GRACE_MILLISECONDS = 200;
 static const struct timespec TICK = {.tv_nsec = 250000000};
 
 static volatile sig_atomic_t running_child;
@@ -25,11 +28,32 @@ bool child_bind_to(pid_t parent) {
     return getppid() == parent;
 }
 
+static sigset_t interrupts(void) {
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGINT);
+    sigaddset(&set, SIGTERM);
+    return set;
+}
+
+/* A shell's background jobs are meant to outlive it. */
+static bool heeds_ctrl_c(void) {
+    struct sigaction present;
+    sigaction(SIGINT, nullptr, &present);
+    return present.sa_handler != SIG_IGN;
+}
+
+static void forget_interrupts(void) {
+    signal(SIGTERM, SIG_DFL);
+    if (heeds_ctrl_c())
+        signal(SIGINT, SIG_DFL);
+}
+
 [[noreturn]] static void become(const char *const *arguments, const child_setup *setup,
                                 pid_t parent) {
     sigset_t none;
     sigemptyset(&none);
-    signal(SIGTERM, SIG_DFL);
+    forget_interrupts();
     sigprocmask(SIG_SETMASK, &none, nullptr);
     if (!child_bind_to(parent))
         _exit(CANNOT_START);
@@ -46,11 +70,16 @@ bool child_bind_to(pid_t parent) {
 
 pid_t child_start(const char *const *arguments, const child_setup *setup) {
     fflush(nullptr);
+    /* Until the child has dropped our handlers, it must not run one. */
+    const sigset_t held = interrupts();
+    sigset_t before;
+    sigprocmask(SIG_BLOCK, &held, &before);
     const pid_t parent = getpid(), child = fork();
     if (child < 0)
         die("cannot start %s: %s", arguments[0], strerror(errno));
     if (child == 0)
         become(arguments, setup, parent);
+    sigprocmask(SIG_SETMASK, &before, nullptr);
     return child;
 }
 
@@ -105,21 +134,36 @@ char *child_output(const char *const *arguments, const char *input, size_t *size
     return printed;
 }
 
+/* Ctrl-C has reached the child too, and Make loses count of its jobs if a second signal comes while
+ * it handles the first. So the child gets a moment to end by itself. */
+static void end_child(pid_t child, bool interrupted) {
+    for (int waited = 0; interrupted && waited < GRACE_MILLISECONDS; waited++)
+        if (waitpid(child, nullptr, WNOHANG) == 0)
+            poll(nullptr, 0, 1);
+        else
+            return;
+    kill(child, SIGTERM);
+    waitpid(child, nullptr, 0);
+}
+
+/* Ctrl-C may be followed by a SIGTERM, from the death of our parent, and on any thread. Only the
+ * first signal counts. */
 static void leave(int signal_number) {
-    if (running_child) {
-        kill(running_child, SIGTERM);
-        waitpid(running_child, nullptr, 0);
-    }
-    ssize_t ignored = write(STDERR_FILENO, parting_line, strlen(parting_line));
-    (void)ignored;
-    signal(signal_number, SIG_DFL);
+    static atomic_flag leaving = ATOMIC_FLAG_INIT;
+    if (atomic_flag_test_and_set(&leaving))
+        return;
+    if (running_child)
+        end_child(running_child, signal_number == SIGINT);
+    [[maybe_unused]] const ssize_t written =
+        write(STDERR_FILENO, parting_line, strlen(parting_line));
+    forget_interrupts();
     raise(signal_number);
 }
 
 void child_on_interrupt(const char *line) {
     parting_line = line;
-    signal(SIGTERM, leave);
-    /* A shell's background jobs are meant to outlive Ctrl-C. */
-    if (signal(SIGINT, leave) == SIG_IGN)
-        signal(SIGINT, SIG_IGN);
+    const struct sigaction leaving = {.sa_handler = leave, .sa_flags = SA_RESTART};
+    sigaction(SIGTERM, &leaving, nullptr);
+    if (heeds_ctrl_c())
+        sigaction(SIGINT, &leaving, nullptr);
 }
