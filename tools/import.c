@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/json.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include "data/import.h"
@@ -51,12 +50,10 @@ int main(int argc, char **argv) {
     dataset data;
     char *path = import_data(&request, &data);
     must(path);
-    cJSON *summary = import_summary(&data, path);
     char *line = text_format("%s\n", path);
-    must(describes ? json_write(destination, summary)
+    must(describes ? import_write_json(&data, path, destination)
                    : file_write(destination, line, strlen(line)));
     free(line);
-    cJSON_Delete(summary);
     dataset_close(&data);
     free(path);
     return 0;

@@ -6,7 +6,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     dataset data;
     if (dataset_parse(&data, (mapping){bytes, size})) {
         dataset_verify(&data);
-        cJSON_Delete(dataset_notes(&data));
+        source_notes notes;
+        (void)dataset_read_notes(&data, &notes);
+        notes_free(&notes);
     }
     data.file = (mapping){0}; /* the bytes are not ours to unmap */
     dataset_close(&data);

@@ -1,4 +1,4 @@
-"""Reads a data set file as docs/data.md lays it out, independently of the C code."""
+"""Reads a data set file as docs/splits.md lays it out, independently of the C code."""
 
 import json
 import struct
@@ -18,13 +18,17 @@ class DataSet:
     def __init__(self, path: str) -> None:
         content = Path(path).read_bytes()
         magic, version, described, noted, *_ = HEADER.unpack_from(content)
-        assert (magic, version) == (b"CROWDATA", 1)
+        assert magic == b"CROWDATA" and version in (1, 2)
         self.about = json.loads(content[HEADER.size : HEADER.size + described])
         self.splits = np.repeat(SPLITS, [self.about[split] for split in SPLITS])
         shape = (len(self.splits), *(self.about[size] for size in ("height", "width", "channels")))
         start = aligned(HEADER.size + described)
         self.labels = np.frombuffer(content, "<u2", shape[0], start)
         start = aligned(start + self.labels.nbytes)
+        self.groups = np.arange(shape[0])
+        if version == 2:
+            self.groups = np.frombuffer(content, "<u4", shape[0], start)
+            start = aligned(start + self.groups.nbytes)
         self.pixels = np.frombuffer(content[start:-noted], np.uint8).reshape(shape)
         self.sources: list[str] = json.loads(content[-noted:])["sources"]
 

@@ -52,6 +52,7 @@ static void splits_lose_nothing_and_keep_copies_together(void **state) {
         if (seed > 100)
             assert_in_range(100 * data.test.count / dataset_images(&data), 10, 20);
         free((void *)data.labels);
+        free((void *)data.groups);
         collection_free(&images);
     }
 }
@@ -74,8 +75,7 @@ static void any_damage_to_a_data_set_file_is_noticed(void **state) {
     collection images = random_photos(1, 20);
     assert_true(split_assign(&images, 1));
     dataset data = split_arrange(&images, 1);
-    cJSON *notes = cJSON_Parse("{\"sources\":[],\"left_out\":[]}");
-    char *path = dataset_store(&data, notes, folder);
+    char *path = dataset_store(&data, &images.notes, folder);
     size_t size;
     char *bytes = file_read(path, &size);
     assert_true(is_sound(path, bytes, size));
@@ -89,8 +89,8 @@ static void any_damage_to_a_data_set_file_is_noticed(void **state) {
     assert_int_equal(unlink(path) | rmdir(folder), 0);
     free(bytes);
     free(path);
-    cJSON_Delete(notes);
     free((void *)data.labels);
+    free((void *)data.groups);
     collection_free(&images);
 }
 

@@ -1,9 +1,8 @@
 #include "data/collection.h"
 
-#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+#include <xxhash.h>
 
 #include "base/bounds.h"
 #include "base/memory.h"
@@ -14,9 +13,12 @@ bool collection_grow(collection *images, size_t count, split_kind split) {
         return fail("a data set may have at most %d images", MAX_IMAGES);
     int total = images->count + (int)count;
     images->samples = reallocate(images->samples, total, sizeof *images->samples);
+    images->identities = reallocate(images->identities, total, sizeof *images->identities);
     images->pixels = reallocate(images->pixels, total, shape_size(images->image));
-    for (; images->count < total; images->count++)
+    for (; images->count < total; images->count++) {
+        images->identities[images->count] = (sample_identity){0};
         images->samples[images->count] = (sample){.split = split, .original = images->count};
+    }
     return true;
 }
 
@@ -38,47 +40,23 @@ bool collection_number_classes(collection *images, int classes) {
     return true;
 }
 
-static void add_text(cJSON *object, const char *name, const char *text) {
-    char *valid = valid_utf8(text);
-    cJSON_AddStringToObject(object, name, valid);
-    free(valid);
+void collection_leave_out(collection *images, const char *source, const char *reason) {
+    notes_add_left_out(&images->notes, source, reason);
 }
 
-void collection_leave_out(collection *images, const char *source, const char *reason) {
-    if (!images->left_out)
-        images->left_out = cJSON_CreateArray();
-    cJSON *entry = cJSON_CreateObject();
-    add_text(entry, "file", source);
-    add_text(entry, "reason", reason);
-    cJSON_AddItemToArray(images->left_out, entry);
+void collection_set_group(collection *images, int index, const char *name, size_t length) {
+    images->identities[index].group_name = length ? XXH3_64bits(name, length) | 1 : 0;
+}
+
+void collection_set_content(collection *images, int index, const void *file_bytes, size_t size) {
+    images->identities[index].content = XXH3_64bits(file_bytes, size);
 }
 
 void collection_free(collection *images) {
     class_names_free(images->class_names, images->classes);
     free(images->samples);
+    free(images->identities);
     free(images->pixels);
-    cJSON_Delete(images->left_out);
+    notes_free(&images->notes);
     *images = (collection){0};
-}
-
-char *valid_utf8(const char *text) {
-    iconv_t decoder = iconv_open("UTF-32LE", "UTF-8");
-    if ((intptr_t)decoder == -1)
-        die("this system's iconv can't read UTF-8");
-    size_t left = strlen(text);
-    char *valid = allocate(3 * left + 1, 1), *end = valid;
-    uint32_t *decoded = allocate(left, sizeof *decoded);
-    for (char *next = (char *)text; left;) {
-        char *start = next, *out = (char *)decoded;
-        size_t room = left * sizeof *decoded;
-        iconv(decoder, &next, &left, &out, &room); /* stops at an invalid byte */
-        end = mempcpy(end, start, (size_t)(next - start));
-        if (left) {
-            end += snprintf(end, 4, "%%%02X", (uint8_t)*next++);
-            left--;
-        }
-    }
-    free(decoded);
-    iconv_close(decoder);
-    return valid;
 }

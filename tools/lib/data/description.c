@@ -34,8 +34,8 @@ void normalisation_to_json(cJSON *object, const float *mean, const float *deviat
     cJSON_AddItemToObject(object, "deviation", cJSON_CreateFloatArray(deviation, channels));
 }
 
-static bool read_levels(const cJSON *object, const char *name, double lowest, int channels,
-                        float *levels) {
+static bool levels_from_json(const cJSON *object, const char *name, double lowest, int channels,
+                             float *levels) {
     const cJSON *list = cJSON_GetObjectItemCaseSensitive(object, name);
     bool valid = cJSON_GetArraySize(list) == channels;
     for (int c = 0; valid && c < channels; c++) {
@@ -47,6 +47,6 @@ static bool read_levels(const cJSON *object, const char *name, double lowest, in
 }
 
 bool normalisation_from_json(const cJSON *object, float *mean, float *deviation, int channels) {
-    return read_levels(object, "mean", 0, channels, mean) &&
-           read_levels(object, "deviation", 1, channels, deviation);
+    return levels_from_json(object, "mean", 0, channels, mean) &&
+           levels_from_json(object, "deviation", 1, channels, deviation);
 }

@@ -8,38 +8,27 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/json.h"
 #include "base/lock.h"
 #include "base/memory.h"
+#include "data/copies.h"
 #include "data/known.h"
 #include "data/mirroring.h"
 #include "data/readers.h"
 #include "data/split.h"
 
 /* It rises whenever the same files would give another data set. */
-enum { READERS_VERSION = 2 };
-
-static cJSON *notes_of(const collection *images) {
-    cJSON *notes = cJSON_CreateObject();
-    cJSON *sources = cJSON_AddArrayToObject(notes, "sources");
-    for (int i = 0; i < images->count && images->samples[i].source; i++) {
-        char *source = valid_utf8(images->samples[i].source);
-        cJSON_AddItemToArray(sources, cJSON_CreateString(source));
-        free(source);
-    }
-    cJSON_AddItemToObject(notes, "left_out",
-                          images->left_out ? cJSON_Duplicate(images->left_out, true)
-                                           : cJSON_CreateArray());
-    return notes;
-}
+constexpr int READERS_VERSION = 3;
 
 static char *store(collection *images, const import_request *request, const char *folder) {
     dataset data = split_arrange(images, request->seed);
     data.mirrors = request->mirrors == MIRRORS_AUTO
                        ? classes_survive_mirroring(data.class_names, data.classes)
                        : request->mirrors == MIRRORS_YES;
-    cJSON *notes = notes_of(images);
-    char *path = dataset_store(&data, notes, folder);
-    cJSON_Delete(notes);
+    for (int i = 0; i < images->count && images->samples[i].source; i++)
+        notes_add_source(&images->notes, images->samples[i].source);
+    char *path = dataset_store(&data, &images->notes, folder);
+    free((void *)data.groups);
     free((void *)data.labels);
     return path;
 }
@@ -52,26 +41,23 @@ static bool is_archive(const tree *files) {
 }
 
 static bool split(const tree *files, const import_request *request, collection *images) {
+    if (images->photos)
+        copies_find(images);
     if (split_assign(images, request->seed))
         return true;
-    int left_out = cJSON_GetArraySize(images->left_out);
+    int left_out = images->notes.left_out_count;
     if (!left_out)
         return fail("%s: %s%s", files->root, failure(), images->photos ? "; " PHOTO_LAYOUT : "");
-    const cJSON *first = images->left_out->child;
+    const left_out_picture *first = images->notes.left_out;
     return fail("%s: %s (%d left out, such as %s: %s)", files->root, failure(), left_out,
-                cJSON_GetObjectItem(first, "file")->valuestring,
-                cJSON_GetObjectItem(first, "reason")->valuestring);
+                first->file, first->reason);
 }
 
 static void list_left_out(const collection *images) {
-    enum { MOST_LINES = 10 };
-    int count = 0;
-    const cJSON *entry;
-    cJSON_ArrayForEach(entry, images->left_out) {
-        if (count++ < MOST_LINES)
-            notice("left out %s: %s", cJSON_GetObjectItem(entry, "file")->valuestring,
-                   cJSON_GetObjectItem(entry, "reason")->valuestring);
-    }
+    constexpr int MOST_LINES = 10;
+    const int count = images->notes.left_out_count;
+    for (int i = 0; i < count && i < MOST_LINES; i++)
+        notice("left out %s: %s", images->notes.left_out[i].file, images->notes.left_out[i].reason);
     if (count > MOST_LINES)
         notice("left out %d more; 'import --describe' lists all", count - MOST_LINES);
 }
@@ -180,17 +166,24 @@ char *import_data(const import_request *request, dataset *data) {
     return path;
 }
 
-cJSON *import_summary(const dataset *data, const char *path) {
-    cJSON *summary = dataset_describe(data);
+bool import_write_json(const dataset *data, const char *path, const char *destination) {
+    cJSON *summary = dataset_to_json(data);
     int *counts = allocate(data->classes, sizeof *counts);
     for (int i = 0; i < dataset_images(data); i++)
         counts[data->labels[i]]++;
     cJSON_AddItemToObject(summary, "class_counts", cJSON_CreateIntArray(counts, data->classes));
     free(counts);
-    cJSON *notes = dataset_notes(data);
-    cJSON_AddItemToObject(summary, "left_out", cJSON_DetachItemFromObject(notes, "left_out"));
-    cJSON_Delete(notes);
+    cJSON_AddNumberToObject(summary, "grouped", dataset_grouped(data));
+    cJSON_AddNumberToObject(summary, "validation_copies",
+                            dataset_earlier_copies(data, data->validation));
+    cJSON_AddNumberToObject(summary, "test_copies", dataset_earlier_copies(data, data->test));
+    source_notes notes;
+    if (dataset_read_notes(data, &notes))
+        cJSON_AddItemToObject(summary, "left_out", left_out_to_json(&notes));
+    notes_free(&notes);
     cJSON_AddStringToObject(summary, "fingerprint", data->fingerprint.text);
     cJSON_AddStringToObject(summary, "file", path);
-    return summary;
+    const bool written = json_write(destination, summary);
+    cJSON_Delete(summary);
+    return written;
 }

@@ -14,6 +14,9 @@ typedef struct {
     int side;     /* that photos are resized to; 0 for their usual shorter side, */
     int max_side; /* up to this */
     mirror_choice mirrors;
+    const char
+        *labels; /* where the classes could be several things, which; nullptr to tell by itself */
+    const char *resumes; /* the fingerprint that a run began with, or nullptr for a new run */
 } import_request;
 
 enum { DEFAULT_SPLIT_SEED = 1, DEFAULT_MAX_PHOTO_SIDE = 64 };
@@ -24,5 +27,6 @@ enum { DEFAULT_SPLIT_SEED = 1, DEFAULT_MAX_PHOTO_SIDE = 64 };
  */
 char *import_data(const import_request *request, dataset *data);
 
-/* A new object: `dataset_describe`, with "file", "fingerprint", "class_counts" and "left_out". */
-cJSON *import_summary(const dataset *data, const char *path);
+/* Writes what `import --describe` prints to `destination`, or to standard output for nullptr. */
+[[nodiscard]] bool import_write_json(const dataset *data, const char *path,
+                                     const char *destination);

@@ -175,6 +175,37 @@ static void measure_levels(dataset *data) {
     }
 }
 
+static uint32_t *number_groups(const collection *images, int samples) {
+    uint32_t *groups = allocate(images->count, sizeof *groups);
+    int *after_first = allocate(samples, sizeof *after_first);
+    for (int i = 0; i < images->count; i++) {
+        int *known = &after_first[images->samples[i].original];
+        if (!*known)
+            *known = i + 1;
+        groups[i] = *known - 1;
+    }
+    free(after_first);
+    return groups;
+}
+
+static int by_place(const void *first, const void *second, void *context) {
+    const int *places = context, a = *(const int *)first, b = *(const int *)second;
+    return places[a] != places[b] ? places[a] - places[b] : a - b;
+}
+
+/* Moves each group's members up to the first of them. */
+static void gather_groups(const collection *images, int *order, int count) {
+    int *of_group = allocate(images->count, sizeof(int)),
+        *places = allocate(images->count, sizeof(int));
+    for (int i = count - 1; i >= 0; i--)
+        of_group[images->samples[order[i]].original] = i;
+    for (int i = 0; i < count; i++)
+        places[order[i]] = of_group[images->samples[order[i]].original];
+    qsort_r(order, count, sizeof *order, by_place, places);
+    free(places);
+    free(of_group);
+}
+
 dataset split_arrange(collection *images, uint64_t seed) {
     int *order = shuffled(images->count, seed, "order");
     int *from = allocate(images->count, sizeof *from);
@@ -186,6 +217,7 @@ dataset split_arrange(collection *images, uint64_t seed) {
             if (images->samples[order[i]].split == split)
                 from[placed++] = order[i];
     }
+    gather_groups(images, from + ranges[SPLIT_VALIDATION].first, ranges[SPLIT_VALIDATION].count);
     permute(images, from);
     free(from);
     free(order);
@@ -202,6 +234,8 @@ dataset split_arrange(collection *images, uint64_t seed) {
                     .test = ranges[SPLIT_TEST],
                     .pixels = images->pixels,
                     .labels = labels,
+                    .groups = images->photos ? number_groups(images, placed) : nullptr,
+                    .range = images->range,
                     .photos = images->photos};
     measure_levels(&data);
     return data;

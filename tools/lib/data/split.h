@@ -10,5 +10,5 @@
 bool split_assign(collection *images, uint64_t seed);
 
 /* Puts the images in a data set's order, and drops those left out. The result borrows the pixels
- * and the class names; the caller frees its labels. */
+ * and the class names; the caller frees its labels and groups. */
 dataset split_arrange(collection *images, uint64_t seed);
