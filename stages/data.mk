@@ -13,8 +13,9 @@ VIPS_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags vips))
 OPTIONAL_FLAGS += $(VIPS_FLAGS) -DWITH_JPEG
 tools: $(BUILD)/lib/crow-nas/pictures.so
 
-$(BUILD)/obj/tools/lib/data/vips/decoder.o: PREPROCESS += -fPIC $(VIPS_FLAGS)
-$(BUILD)/lib/crow-nas/pictures.so: $(BUILD)/obj/tools/lib/data/vips/decoder.o
+VIPS_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tools/lib/data/vips/*.c))
+$(VIPS_OBJECTS): PREPROCESS += -fPIC $(VIPS_FLAGS)
+$(BUILD)/lib/crow-nas/pictures.so: $(VIPS_OBJECTS)
 	@mkdir -p $(@D)
 	$(call say,LINK) $(CC) $(CFLAGS) -shared $^ $(shell pkg-config --libs vips) -o $@
 
