@@ -1,8 +1,6 @@
 /* The training loop and the classifier, on small images with a bright patch that tells the class.
  */
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -10,10 +8,9 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "support/unit.h"
 #include "train/batches.h"
 #include "train/classifier.h"
-
-#include <cmocka.h>
 
 enum { SIDE = 12, CHANNELS = 3, CLASSES = 4, IMAGES = 320, HELD_OUT = 64 };
 enum { PIXELS = SIDE * SIDE * CHANNELS };
@@ -65,8 +62,12 @@ static trained_network train(const training *job) {
 
 static void predict(const training *job, const float *weights, bool mirrors, const uint8_t *images,
                     float *probabilities) {
-    const classifier network = {&job->plan,     weights,      DATA.mean,
-                                DATA.deviation, job->backend, mirrors};
+    const classifier network = {.plan = &job->plan,
+                                .weights = weights,
+                                .mean = DATA.mean,
+                                .deviation = DATA.deviation,
+                                .backend = job->backend,
+                                .mirrors = mirrors};
     assert_true(classify(&network, DATA.image, HELD_OUT, images, probabilities));
 }
 
@@ -74,7 +75,11 @@ static double validation_accuracy(const training *job, const float *weights) {
     float probabilities[HELD_OUT * CLASSES];
     predict(job, weights, false, DATA.pixels + (size_t)DATA.validation.first * PIXELS,
             probabilities);
-    return scores_of(HELD_OUT, CLASSES, probabilities, labels + DATA.validation.first).accuracy;
+    int right = 0;
+    for (ptrdiff_t i = 0; i < HELD_OUT; i++)
+        right += likeliest_class(probabilities + i * CLASSES, CLASSES) ==
+                 labels[DATA.validation.first + i];
+    return (double)right / HELD_OUT;
 }
 
 /* If this fails after a deliberate change, raise MATHEMATICS_VERSION and put in the new losses:
@@ -87,7 +92,7 @@ static void the_version_names_the_mathematics(void **state) {
         training job = job_of(epochs[i]);
         job.images.count = i == 0 ? 256 : 16;
         trained_network result = train(&job);
-        assert_float_equal(result.loss, losses[i], 1e-3); /* CPUs round differently */
+        assert_close(result.loss, losses[i], 1e-3); /* CPUs round differently */
         free(result.weights);
     }
 }
@@ -102,7 +107,7 @@ static void every_back_end_learns_alike(void **state) {
         assert_true(backend_load(&others[i], &other));
         job.backend = &other;
         trained_network result = train(&job);
-        assert_float_equal(result.loss, reference.loss, 0.01);
+        assert_close(result.loss, reference.loss, 0.01);
         assert_true(validation_accuracy(&job, result.weights) > 0.95);
         free(result.weights);
     }
@@ -211,6 +216,61 @@ static void an_epoch_shows_each_training_image_once_and_no_other(void **state) {
     batches_close(&source);
 }
 
+/* Of the first 96 images, 80 are of class 0, 4 of class 1 and 12 of class 3. */
+static dataset uneven_data(void) {
+    static uint16_t uneven[IMAGES];
+    for (int i = 0; i < IMAGES; i++)
+        uneven[i] = i % 24 == 0 ? 1 : i % 8 == 1 ? 3 : 0;
+    dataset data = DATA;
+    data.labels = uneven;
+    data.mirrors = false;
+    return data;
+}
+
+static void a_balanced_training_shows_classes_equally_and_every_image(void **state) {
+    (void)state;
+    const dataset data = uneven_data();
+    training job = job_of(2.5);
+    job.data = &data;
+    job.images.count = 96;
+    job.batch = 12;
+    job.balanced = true;
+    const recipe chosen = recipe_for(&job);
+    batch_source source = batches_open(&job, &chosen);
+    int seen[IMAGES] = {};
+    for (int step = 0; step < 15 * 8; step++) {
+        const batch images = batches_at(&source, step);
+        for (ptrdiff_t i = 0; i < images.count; i++) {
+            const int index = index_of_image(images.images + i * PIXELS);
+            assert_in_range(index, 0, 95);
+            assert_int_equal(images.labels[i], data.labels[index]);
+            seen[index]++;
+        }
+    }
+    const int each_class = 15 * 96 / 3, sizes[CLASSES] = {80, 4, 0, 12};
+    for (int i = 0; i < 96; i++)
+        assert_int_equal(seen[i], each_class / sizes[data.labels[i]]);
+    batches_close(&source);
+}
+
+static void a_blended_batch_follows_from_its_step_alone(void **state) {
+    (void)state;
+    const dataset data = uneven_data();
+    training job = job_of(8);
+    job.balanced = true;
+    assert_true(recipe_for(&job).blend == 0);
+    job.data = &data;
+    const recipe chosen = recipe_for(&job);
+    assert_true(chosen.blend > 0);
+    batch_source unbroken = batches_open(&job, &chosen), resumed = batches_open(&job, &chosen);
+    for (int step = 0; step < 20; step++)
+        batches_at(&unbroken, step);
+    assert_memory_equal(batches_at(&unbroken, 20).images, batches_at(&resumed, 20).images,
+                        sizeof(float) * chosen.batch * PIXELS);
+    batches_close(&unbroken);
+    batches_close(&resumed);
+}
+
 static void digits_are_never_mirrored(void **state) {
     (void)state;
     dataset digits = DATA;
@@ -235,18 +295,8 @@ static void mirroring_averages_both_views(void **state) {
     predict(&job, result.weights, false, (const uint8_t *)mirrored, other);
     predict(&job, result.weights, true, DATA.pixels, both);
     for (int i = 0; i < HELD_OUT * CLASSES; i++)
-        assert_float_equal(both[i], ((plain[i] + other[i]) / 2), 1e-6);
+        assert_close(both[i], ((plain[i] + other[i]) / 2), 1e-6);
     free(result.weights);
-}
-
-static void scores_match_a_count_by_hand(void **state) {
-    (void)state;
-    const float probabilities[] = {0.8f, 0.1f, 0.1f, 0.4f, 0.3f, 0.3f, 0.2f, 0.7f, 0.1f};
-    const scores found = scores_of(3, 3, probabilities, (const uint16_t[]){0, 0, 2});
-    assert_float_equal(found.accuracy, (2.0 / 3), 1e-6);
-    assert_float_equal(found.balanced, 0.5, 1e-6);
-    assert_float_equal(found.per_output, (6.0 / 9), 1e-6);
-    assert_float_equal(found.loss, (-log(0.8 * 0.4 * 0.1) / 3), 1e-6);
 }
 
 int main(void) {
@@ -257,9 +307,10 @@ int main(void) {
         cmocka_unit_test(resumes_to_the_same_bits_unless_damaged),
         cmocka_unit_test(divergence_is_the_networks_own_fault),
         cmocka_unit_test(an_epoch_shows_each_training_image_once_and_no_other),
+        cmocka_unit_test(a_balanced_training_shows_classes_equally_and_every_image),
+        cmocka_unit_test(a_blended_batch_follows_from_its_step_alone),
         cmocka_unit_test(digits_are_never_mirrored),
         cmocka_unit_test(mirroring_averages_both_views),
-        cmocka_unit_test(scores_match_a_count_by_hand),
     };
     return cmocka_run_group_tests(tests, draw_images, nullptr);
 }

@@ -5,13 +5,22 @@
 #include "train/pixels.h"
 #include "train/recipe.h"
 
+/* The images to train on, class by class. A class that has none is left out. */
+typedef struct {
+    int classes;
+    int *starts; /* (classes + 1), places in `images` */
+    int *images;
+} class_members;
+
 typedef struct {
     const training *job;
     const recipe *recipe;
     normaliser normaliser;
     int *order; /* of the images in `epoch` */
     int64_t epoch;
-    float *plain; /* one image before augmentation */
+    class_members members; /* in a balanced training */
+    float *plain;          /* one image before augmentation */
+    float *other;          /* the image that is blended in */
     float *images, *dropout;
     uint16_t *labels;
 } batch_source;

@@ -1,8 +1,10 @@
 #include "train/recipe.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/integers.h"
+#include "base/memory.h"
 
 /* The rates below are for this batch, this many images seen, and a layer of this many inputs. */
 static const double USUAL_BATCH = 64, USUAL_SEEN = 20000, USUAL_INPUTS = 1024;
@@ -26,6 +28,31 @@ int recipe_batch(const training *job) {
     return job->images.count ? smaller(size, job->images.count) : size;
 }
 
+int *class_sizes(const dataset *data, image_range images) {
+    int *sizes = allocate(data->classes, sizeof *sizes);
+    for (int i = images.first; i < images.first + images.count; i++)
+        sizes[data->labels[i]]++;
+    return sizes;
+}
+
+/* A balanced training shows a rare class's few images over and over, until it knows them by heart.
+ * Blends never repeat. */
+static bool needs_blends(const training *job) {
+    constexpr double LEAST_EPOCHS = 6;
+    constexpr int LEAST_REPEATS = 4; /* in an epoch, of each image of the rarest class */
+    if (!job->balanced || job->epochs < LEAST_EPOCHS)
+        return false;
+    int *sizes = class_sizes(job->data, job->images);
+    int present = 0, rarest = job->images.count;
+    for (int c = 0; c < job->data->classes; c++)
+        if (sizes[c]) {
+            present++;
+            rarest = smaller(rarest, sizes[c]);
+        }
+    free(sizes);
+    return job->images.count / present / rarest >= LEAST_REPEATS;
+}
+
 /* What guards against overfitting only slows a network that sees each image once or twice. */
 static void choose_regularisation(recipe *chosen, const training *job) {
     static const struct {
@@ -39,6 +66,7 @@ static void choose_regularisation(recipe *chosen, const training *job) {
     chosen->erased = (int)(side * LEVELS[level].erased);
     chosen->mirrors = job->data->mirrors && job->epochs > 1;
     chosen->dropout = (float)fmin(0.5, 0.06 * log2(fmax(1, job->epochs)));
+    chosen->blend = needs_blends(job) ? 0.5f : 0;
     chosen->smoothing = 0.2f;
 }
 

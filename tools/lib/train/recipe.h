@@ -11,8 +11,12 @@ typedef struct {
     bool mirrors;
     int shift;               /* most pixels by which an image moves each way */
     int erased;              /* side of a square that is blanked out */
+    float blend;             /* the largest share of another image that is mixed into each */
     float rates[ROLE_COUNT]; /* at their highest */
 } recipe;
+
+/* How many of `images` each class has, in a new array. */
+[[nodiscard]] int *class_sizes(const dataset *data, image_range images);
 
 recipe recipe_for(const training *job);
 

@@ -26,9 +26,10 @@ typedef struct {
 static digest identity(const training *job, const recipe *chosen) {
     cJSON *plan = plan_to_json(&job->plan);
     char *plan_text = cJSON_PrintUnformatted(plan);
-    char *text = text_format("%d %s %s %d %d %a %d %" PRIu64 " %s", MATHEMATICS_VERSION, plan_text,
-                             job->data->fingerprint.text, job->images.first, job->images.count,
-                             job->epochs, chosen->batch, job->seed, job->backend->precision);
+    char *text = text_format("%d %s %s %d %d %a %d %" PRIu64 " %s%s", MATHEMATICS_VERSION,
+                             plan_text, job->data->fingerprint.text, job->images.first,
+                             job->images.count, job->epochs, chosen->batch, job->seed,
+                             job->backend->precision, job->balanced ? " balanced" : "");
     digest key = digest_of(text, strlen(text));
     free(text);
     free(plan_text);

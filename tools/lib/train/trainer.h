@@ -15,6 +15,7 @@ typedef struct {
     int batch; /* 0 for the recipe's */
     uint64_t seed;
     const loaded_backend *backend;
+    bool balanced;             /* show each class equally often, however many images it has */
     const char *checkpoint;    /* file to resume from and to save to, or nullptr */
     double checkpoint_seconds; /* between saves; 0 for half a minute */
     void (*progress)(double share_done, void *context); /* about once a second; may be nullptr */
