@@ -35,6 +35,7 @@ model model_of(const network_plan *plan, const float *weights, const char *genom
                      .genome = text_format("%s", genome),
                      .class_names = allocate(plan->classes, sizeof(char *)),
                      .image = data->image,
+                     .range = data->range,
                      .mirrors = data->mirrors,
                      .seen = seen_of(data->image, data->test.first, data->pixels)};
     memcpy(network.weights, weights, list.floats * sizeof *weights);

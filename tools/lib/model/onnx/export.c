@@ -1,5 +1,5 @@
 /* ONNX's convolutions keep channels first, so the graph turns the images at its two ends. It keeps
- * to what OpenCV 4.6 reads too: no Mean, and no MatMul with its constant first. */
+ * to what OpenCV 4.6 reads too: no Mean, no Gemm, and no MatMul with its constant first. */
 #include "model/onnx/export.h"
 
 #include <float.h>
@@ -110,7 +110,7 @@ static const char *add_dense(translation *state, const char *x) {
     integers sizes = INTEGERS(weight->blocks * weight->rows, weight->columns);
     const char *weight_name = copied(state->out, weight->name, sizes,
                                      state->weights + weight->offset, tensor_size(weight));
-    return APPLY(state->out, "Gemm", x, weight_name,
+    return APPLY(state->out, "Add", APPLY(state->out, "MatMul", x, weight_name),
                  copied(state->out, bias->name, INTEGERS(bias->columns),
                         state->weights + bias->offset, tensor_size(bias)));
 }
