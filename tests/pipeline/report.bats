@@ -39,7 +39,7 @@ setup() {
 }
 
 @test "without gnuplot, Graphviz or the data, it says what it left out" {
-    jq '.data.file = "gone" | .data.name = "<script>&"' "$BATS_FILE_TMPDIR/settings/settings.json" >settings/settings.json
+    jq '.data.file = "gone" | .data.name = "<script>&"' "$BATS_FILE_TMPDIR/run/settings.json" >run/settings.json
     run env PATH=/nowhere "$CROW_BIN/report" run -o page.html
     [[ $status == 0 && $output == *'gnuplot: not installed'* && $output == *'dot: not installed'* ]]
     [[ $(grep -c 'leaves out' page.html) == 3 ]]

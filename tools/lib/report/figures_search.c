@@ -60,7 +60,9 @@ bool figure_progress(picture *drawing, const record *run) {
     for (int i = 0; i < past->track_count; i++) {
         const track *of = &past->tracks[i];
         plot_name_panel(script, i, of->method, method_title(of->method),
-                        record_has_accuracy(run) ? "Accuracy in the search (%)" : "Fitness");
+                        !record_has_accuracy(run) ? "Fitness"
+                        : run->test.balanced      ? "Balanced accuracy (%)"
+                                                  : "Accuracy in the search (%)");
         plot_start_block(script, phrase_of("tried%d", i + 1).text);
         int tried = put_tried(script, of, record_has_accuracy(run) ? 100 : 1, every);
         plot_end_block(script);

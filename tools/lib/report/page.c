@@ -13,9 +13,6 @@
 
 ASSET(STYLE_SHEET, "figures/report.css");
 
-/* An interval wider than this makes an accuracy a rough one. */
-static const double WIDE_INTERVAL = 0.1;
-
 void page_put(FILE *page, const char *html, ...) {
     va_list texts;
     va_start(texts, html);
@@ -46,8 +43,8 @@ static void put_figure(FILE *page, const record *run, bool (*draw)(picture *, co
     picture_release(&drawing);
 }
 
-static phrase share(double value) {
-    return phrase_of("%.1f%%", 100 * value);
+phrase page_share(double value) {
+    return isnan(value) ? (phrase){""} : phrase_of("%.1f%%", 100 * value);
 }
 
 static phrase count_of(const record *run, const char *name) {
@@ -58,48 +55,28 @@ static bool has_model(const record *run) {
     return field_is_set(run->summary, "test_accuracy");
 }
 
-static void put_test_result(FILE *page, const record *run) {
-    double accuracy = field_number(run->summary, "test_accuracy");
-    double balanced = field_number(run->summary, "test_balanced_accuracy");
-    interval bounds = summary_interval(run->summary, "test_interval");
-    page_put(
-        page,
-        "<p class=lead>The model names the right class for <b>%s</b> of %s test pictures that "
-        "it never trained on.</p>\n<p>On more pictures like these, expect %s to %s.%s Guessing "
-        "among the %s classes would get %s.",
-        share(accuracy).text, count_of(run, "test_images").text, share(bounds.low).text,
-        share(bounds.high).text,
-        bounds.high - bounds.low > WIDE_INTERVAL
-            ? " That range is wide because the test has few pictures."
-            : "",
-        grouped(field_number(run->data, "classes")).text,
-        share(1 / field_number(run->data, "classes")).text);
-    const double commonest = field_number(run->data, "chance");
-    if (commonest > 1 / field_number(run->data, "classes") + 0.02)
-        page_put(page, " Always naming the commonest class would get about %s.",
-                 share(commonest).text);
-    if (fabs(balanced - accuracy) >= 0.001)
-        page_put(page, " The classes differ in size; with each counting the same, it gets %s.",
-                 share(balanced).text);
-    fputs("</p>\n", page);
-}
-
 static void put_result(FILE *page, const record *run) {
     double fitness = field_number(run->summary, "fitness");
     if (has_model(run))
-        put_test_result(page, run);
+        page_put_headline(page, &run->test);
     else if (isnan(fitness))
         fputs("<p class=lead>Every network failed. history.csv gives the causes.</p>\n", page);
     else
         page_put(page,
                  "<p class=lead>The best network scored <b>%s</b> in the search. No model was "
                  "trained or tested.</p>\n",
-                 record_has_accuracy(run) ? share(fitness).text : phrase_of("%g", fitness).text);
+                 record_has_accuracy(run) ? page_share(fitness).text
+                                          : phrase_of("%g", fitness).text);
     if (record_is_sample(run))
         page_put(page, "<p>%s</p>\n", record_data_note(run).text);
     if (field_is_set(run->settings, "BUDGET"))
         page_put(page, "<p>This is %s at the %s budget.</p>\n", record_name(run),
                  record_budget(run));
+}
+
+/* The name of an accuracy's or an interval's field, in the measure that chose the winner. */
+static phrase chosen_by(const record *run, const char *prefix, const char *name) {
+    return phrase_of("%s%s%s", prefix, run->test.balanced ? "balanced_" : "", name);
 }
 
 static void add_networks(sheet *table, const record *run, const char *list, const char *kind) {
@@ -109,7 +86,8 @@ static void add_networks(sheet *table, const record *run, const char *list, cons
         bool won = networks == field(run->summary, "finalists") && winner &&
                    field_is(network, "genome", winner);
         sheet_text(table, won ? "winner" : kind);
-        sheet_add(table, summary_estimate(network, "accuracy", "interval"));
+        sheet_add(table, summary_estimate(network, chosen_by(run, "", "accuracy").text,
+                                          chosen_by(run, "", "interval").text));
         sheet_add(table, grouped(field_number(network, "parameters")));
         sheet_text(table, field_text(network, "genome"));
     }
@@ -122,20 +100,27 @@ static void put_finalists(FILE *page, const record *run) {
           "so the best few networks trained again, for longer.",
           page);
     if (field_is_set(run->summary, "random_accuracy")) {
-        interval winner = summary_interval(run->summary, "validation_interval");
-        interval random = summary_interval(run->summary, "random_interval");
-        page_put(page, " The winner got %s, and random networks trained the same way got %s. %s",
-                 share(field_number(run->summary, "validation_accuracy")).text,
-                 share(field_number(run->summary, "random_accuracy")).text,
-                 winner.low > random.high ? "That lead is larger than the noise."
-                 : winner.high < random.low
-                     ? "The random networks did better, so this search did not help."
-                     : "That difference is within the noise, so the search has not shown a gain.");
+        interval winner =
+            summary_interval(run->summary, chosen_by(run, "validation_", "interval").text);
+        interval random =
+            summary_interval(run->summary, chosen_by(run, "random_", "interval").text);
+        page_put(
+            page, " The winner got %s, and random networks trained the same way got %s. %s",
+            page_share(field_number(run->summary, chosen_by(run, "validation_", "accuracy").text))
+                .text,
+            page_share(field_number(run->summary, chosen_by(run, "random_", "accuracy").text)).text,
+            winner.low > random.high ? "That lead is larger than the noise."
+            : winner.high < random.low
+                ? "The random networks did better, so this search did not help."
+                : "That difference is within the noise, so the search has not shown a gain.");
     }
     fputs("</p>\n", page);
     sheet table = {0};
     sheet_columns(&table, "",
-                  NAMES("Network", "Accuracy in % (95% range)", "Parameters", "Genome"));
+                  NAMES("Network",
+                        run->test.balanced ? "Balanced accuracy in % (95% range)"
+                                           : "Accuracy in % (95% range)",
+                        "Parameters", "Genome"));
     add_networks(&table, run, "finalists", "finalist");
     add_networks(&table, run, "random_networks", "random");
     sheet_put_html(page, &table);
@@ -218,7 +203,9 @@ static void put_use(FILE *page, const record *run) {
         fputs(" For your own programs there is <code>model.onnx</code>, with the class names and "
               "the resizing rule in its metadata.",
               page);
-    fputs("</p>\n", page);
+    fputs("</p>\n<p>To measure it on other labelled pictures, run:</p>\n<pre>crow-nas score "
+          "MODEL=. DATA=\"my labelled pictures\"</pre>\n",
+          page);
 }
 
 static void put_page(FILE *page, const record *run) {
@@ -233,7 +220,9 @@ static void put_page(FILE *page, const record *run) {
     put_result(page, run);
     if (has_model(run)) {
         put_use(page, run);
+        page_put_classes(page, &run->test);
         page_put_mistakes(page, run);
+        page_put_calibration(page, &run->test);
     }
     if (run->past.track_count && field_is_set(run->summary, "fitness"))
         put_search(page, run);

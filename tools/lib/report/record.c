@@ -36,6 +36,22 @@ static bool read_search(record *run, const char *settings_path) {
     return true;
 }
 
+static bool test_score_from_json(const cJSON *summary, const cJSON *data, test_score *test) {
+    *test = (test_score){.accuracy_with_copies = field_number(summary, "test_accuracy"),
+                         .balanced = cJSON_IsTrue(field(summary, "balanced")),
+                         .calibration_pictures = field_integer(summary, "calibration_pictures")};
+    if (field_is_set(summary, "test_score"))
+        return scorecard_from_json(field(summary, "test_score"), &test->card);
+    test->card = (scorecard){
+        .pictures = field_integer(summary, "test_images"),
+        .groups = field_integer(summary, "test_images"),
+        .accuracy = test->accuracy_with_copies,
+        .accuracy_interval = summary_interval(summary, "test_interval"),
+        .balanced_accuracy = field_number(summary, "test_balanced_accuracy"),
+        .baseline_accuracy = fmax(field_number(data, "chance"), 1 / field_number(data, "classes"))};
+    return true;
+}
+
 static bool read_files(record *run) {
     file_path settings = path_of("%s/" SETTINGS_FILE, run->folder);
     file_path summary = path_of("%s/" SUMMARY_FILE, run->folder);
@@ -49,6 +65,8 @@ static bool read_files(record *run) {
         run->summary = json_read(summary.text);
         if (!run->summary)
             return false;
+        if (!test_score_from_json(run->summary, run->data, &run->test))
+            return fail("%s: %s", summary.text, failure());
     }
     return !field_is(run->settings, "goal", "search") || read_search(run, settings.text);
 }
@@ -65,6 +83,7 @@ void record_release(record *run) {
     cJSON_Delete(run->settings);
     cJSON_Delete(run->summary);
     tracks_release(&run->past);
+    scorecard_free(&run->test.card);
     *run = (record){0};
 }
 

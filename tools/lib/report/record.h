@@ -4,6 +4,15 @@
 #include "render/text.h"
 #include "report/tracks.h"
 #include "settings/fields.h"
+#include "stats/scorecard.h"
+
+/* How the final model did. A summary of release 0.1.0 gives a card without classes or bins. */
+typedef struct {
+    scorecard card; /* without the test pictures that have a copy on the learning side */
+    double accuracy_with_copies;
+    bool balanced; /* the run trained and chose by balanced accuracy */
+    int calibration_pictures;
+} test_score;
 
 typedef struct {
     const char *folder;
@@ -11,6 +20,7 @@ typedef struct {
     const cJSON *data; /* the settings' description of it */
     track_set past;    /* without tracks unless the run is a search */
     cJSON *summary; /* nullptr for a partial run: one that is unfinished, or whose history is cut */
+    test_score test;
 } record;
 
 /* `folder` must outlive the record. */

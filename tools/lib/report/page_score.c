@@ -1,0 +1,150 @@
+/* The part of the report that tells how well the model does on the test pictures. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "render/sheet.h"
+#include "report/page.h"
+
+/* An interval wider than this makes an accuracy a rough one. */
+constexpr double WIDE_INTERVAL = 0.1;
+
+/* A confidence from fewer pictures is too noisy to show. */
+constexpr int FEWEST_IN_BAND = 10;
+
+static void put_headline(FILE *page, const test_score *test) {
+    const scorecard *card = &test->card;
+    const phrase pictures = grouped(card->pictures);
+    if (test->balanced)
+        page_put(page,
+                 "<p class=lead>The model's balanced accuracy is <b>%s</b> on %s test pictures "
+                 "that it never trained on. That is the share of each class that it recognises, "
+                 "averaged over the classes, so a rare class counts as much as a common one.</p>\n",
+                 page_share(card->balanced_accuracy).text, pictures.text);
+    else
+        page_put(page,
+                 "<p class=lead>The model names the right class for <b>%s</b> of %s test pictures "
+                 "that it never trained on.</p>\n",
+                 page_share(card->accuracy).text, pictures.text);
+}
+
+static void put_range(FILE *page, const test_score *test) {
+    const scorecard *card = &test->card;
+    const interval bounds =
+        test->balanced ? card->balanced_accuracy_interval : card->accuracy_interval;
+    const double baseline =
+        test->balanced ? card->baseline_balanced_accuracy : card->baseline_accuracy;
+    page_put(page, "<p>On more pictures like these, expect %s to %s.", page_share(bounds.low).text,
+             page_share(bounds.high).text);
+    if (bounds.high - bounds.low > WIDE_INTERVAL)
+        page_put(page, " That range is wide because the test has few different pictures%s.",
+                 test->balanced ? " of some classes" : "");
+    page_put(page, " Always guessing the largest class would get %s.", page_share(baseline).text);
+    if (bounds.low <= baseline)
+        fputs(" <b>So this test does not show that the model has learned anything.</b>", page);
+    fputs("</p>\n", page);
+    if (test->balanced)
+        page_put(page,
+                 "<p>Counting each picture alike, it is right on %s, and always guessing the "
+                 "largest class is right on %s.</p>\n",
+                 page_share(card->accuracy).text, page_share(card->baseline_accuracy).text);
+    else if (fabs(card->balanced_accuracy - card->accuracy) >= 0.001)
+        page_put(page, "<p>With each class counting the same, it gets %s.</p>\n",
+                 page_share(card->balanced_accuracy).text);
+}
+
+static void put_copies(FILE *page, const test_score *test) {
+    const scorecard *card = &test->card;
+    if (card->groups < card->pictures)
+        page_put(page,
+                 "<p>Some test pictures are copies of each other, or belong together. They form "
+                 "%s, and the range counts each group once.</p>\n",
+                 counted(card->groups, "group").text);
+    if (card->left_out > 0)
+        page_put(page,
+                 "<p>These figures leave out %s with a copy among the pictures that the model "
+                 "learned from. With the copies, it is right on %s.</p>\n",
+                 counted(card->left_out, "test picture").text,
+                 page_share(test->accuracy_with_copies).text);
+}
+
+void page_put_headline(FILE *page, const test_score *test) {
+    if (test->card.pictures == 0) {
+        page_put(page,
+                 "<p class=lead>The model is untested: each of the %s test pictures has a copy "
+                 "among the pictures that it learned from.</p>\n",
+                 grouped(test->card.left_out).text);
+        return;
+    }
+    put_headline(page, test);
+    put_range(page, test);
+    put_copies(page, test);
+}
+
+void page_put_classes(FILE *page, const test_score *test) {
+    const scorecard *card = &test->card;
+    if (card->class_count == 0 || card->pictures == 0)
+        return;
+    fputs("<h2>Each class</h2>\n<p>Recall is the share of a class's pictures that the model "
+          "recognises. Precision is how often it is right when it names that class.</p>\n",
+          page);
+    sheet table = {};
+    sheet_columns(&table, "",
+                  (const char *[]){"Class", "Test pictures", "Recall", "Precision", nullptr});
+    for (const class_score *each = card->classes; each < card->classes + card->class_count;
+         each++) {
+        sheet_text(&table, each->name);
+        sheet_add(&table, grouped(each->count));
+        sheet_add(&table, page_share(each->recall));
+        sheet_add(&table, page_share(each->precision));
+    }
+    sheet_put_html(page, &table);
+    sheet_release(&table);
+}
+
+/* Joins neighbouring bins, from the surest down, until each row has enough pictures. */
+static void add_bands(sheet *table, const scorecard *card) {
+    int count = 0, below = card->pictures;
+    double confidence = 0, right = 0;
+    for (int bin = CONFIDENCE_BINS - 1; bin >= 0; bin--) {
+        const confidence_bin *each = &card->bins[bin];
+        if (each->count == 0)
+            continue;
+        count += each->count;
+        below -= each->count;
+        confidence += each->count * each->confidence;
+        right += each->count * each->accuracy;
+        if (below > 0 && (count < FEWEST_IN_BAND || below < FEWEST_IN_BAND))
+            continue;
+        sheet_add(table, page_share(confidence / count));
+        sheet_add(table, page_share(right / count));
+        sheet_add(table, grouped(count));
+        confidence = right = count = 0;
+    }
+}
+
+void page_put_calibration(FILE *page, const test_score *test) {
+    const scorecard *card = &test->card;
+    if (card->class_count == 0 || card->pictures == 0)
+        return;
+    fputs("<h2>How far to trust its probabilities</h2>\n<p>", page);
+    if (test->calibration_pictures > 0)
+        page_put(page, "They were calibrated on %s that the model did not train on. ",
+                 counted(test->calibration_pictures, "picture").text);
+    else
+        fputs("They were not calibrated, as no picture could be spared for that. ", page);
+    page_put(page,
+             "On the test pictures, the probability that it gives and the share that it gets right "
+             "differ by %s points on average. That is the expected calibration error; a small test "
+             "raises it by chance alone.%s</p>\n",
+             percent(card->calibration_error, 1).text,
+             test->balanced
+                 ? " The probabilities take every class to be equally likely "
+                   "beforehand, so they overstate a rare class where it is as rare as here."
+                 : "");
+    sheet table = {};
+    sheet_columns(&table, "",
+                  (const char *[]){"It says", "It is right on", "Test pictures", nullptr});
+    add_bands(&table, card);
+    sheet_put_html(page, &table);
+    sheet_release(&table);
+}
