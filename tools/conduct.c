@@ -8,7 +8,7 @@
 #include "base/options.h"
 #include "budget/timing.h"
 #include "run/folder.h"
-#include "run/graph.h"
+#include "run/make.h"
 #include "run/order.h"
 #include "run/resolve.h"
 #include "run/stopping.h"
@@ -39,7 +39,7 @@ static void keep_history_current(const search_history *history, bool last) {
 static bool search(const run_context *run, search_history *history, display *screen) {
     const char *reason;
     while (!(reason = stop_reason(run, history))) {
-        if (!graph_make_iteration(screen, history->iterations))
+        if (!make_iteration(screen))
             return false;
         must(history_extend(history, run));
         keep_history_current(history, false);
@@ -54,10 +54,10 @@ static bool search(const run_context *run, search_history *history, display *scr
 }
 
 static bool finish(const run_context *run, const search_history *history, display *screen) {
-    if (!graph_make_contest(screen))
+    if (!make_finalists(screen))
         return false;
     must(timing_settle_winner(run, history) && folder_write_settings(run));
-    return graph_make_ending(screen);
+    return make_outputs(screen);
 }
 
 /* Results of two versions of the trainer's mathematics never meet in one ranking. */
@@ -101,7 +101,7 @@ static int conduct(const run_context *run, const run_order *order, int workers) 
     const char *folder = order->folder.text;
     char *command = display_resume_command(run->settings, folder);
     advise_on_interrupt(order, command);
-    must(graph_prepare(run, order->root, workers));
+    must(make_prepare(run, order->root, workers));
     must(folder_enter(folder));
     search_history history;
     must(folder_write_settings(run) && folder_note_start(workers) &&
@@ -112,7 +112,7 @@ static int conduct(const run_context *run, const run_order *order, int workers) 
     if ((run_is_search(run) && !search(run, &history, &screen)) || !finish(run, &history, &screen))
         die("stopped; nothing finished is lost. To go on: %s", command);
     must(folder_write_manifest(run, &history));
-    if (run_has(run, "experiment") && !graph_make_figures(&screen))
+    if (run_has(run, "experiment") && !make_figures(&screen))
         die("the run is finished, but its figures are not");
     must(display_result(folder));
     return 0;
@@ -120,7 +120,7 @@ static int conduct(const run_context *run, const run_order *order, int workers) 
 
 int main(int argc, char **argv) {
     run_order order = {.root = ".",
-                       .request = {.jobs = graph_jobs_asked(), .started = clock_seconds()}};
+                       .request = {.jobs = make_jobs_asked(), .started = clock_seconds()}};
     int parent = 0;
     const option options[] = {
         {"parent", "PID", "end when this process, the parent, does", .integer = &parent},

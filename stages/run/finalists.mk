@@ -1,10 +1,17 @@
-# The finalists and the random networks beside them, or the trainings of a LIST.
+# From the search's last state to its winner. The best of many noisy scores is mostly luck, so the
+# top few networks train again, for longer. A run of a LIST trains its rows here instead.
 
-RESULTS :=
-include $(CROW_ROUND)/jobs.mk
+last_state := $(if $(CROW_PREVIOUS),iterations/$(CROW_PREVIOUS)/state.json)
 
-.PHONY: finalists
-finalists: | $(RESULTS)
+.DEFAULT_GOAL := finish
+.PHONY: finish
 
-$(CROW_ROUND)/jobs.mk:
+iterations/finalists/jobs.mk: | $(last_state)
 	exec "$$CROW_BIN"/enlist finalists
+
+# With TABLE or EVALUATE there are no finalists, and the best fitness wins.
+results :=
+include $(if $(CROW_TRAINS),iterations/finalists/jobs.mk)
+
+finish: | $(last_state) $(results)
+	@:

@@ -1,11 +1,20 @@
-# One iteration: the flock, then a result for each new network, then the state.
-# Make builds the included list first, and then starts over knowing its RESULTS.
+# One iteration of the crow search: state N-1, flock N, a result for each new network, state N.
+# `conduct` runs this in the run's folder for as long as another iteration is due. docs/pipeline.md
+# explains the rules, and jobs.mk has the one that makes a result.
 
-RESULTS :=
-include $(CROW_ROUND)/jobs.mk
+now := iterations/$(CROW_ITERATION)
+last_state := $(if $(CROW_PREVIOUS),iterations/$(CROW_PREVIOUS)/state.json)
 
-$(CROW_ROUND)/state.json: | $(RESULTS)
-	exec "$$CROW_BIN"/aggregate $(notdir $(CROW_ROUND))
+.DEFAULT_GOAL := $(now)/state.json
 
-$(CROW_ROUND)/jobs.mk:
-	exec "$$CROW_BIN"/follow $(notdir $(CROW_ROUND))
+# Each crow follows another toward that one's memory. The first flock is drawn at random.
+$(now)/flock.json $(now)/jobs.mk &: | $(last_state)
+	exec "$$CROW_BIN"/follow $(CROW_ITERATION)
+
+# This lists the `results` of the networks that are new. Make builds it first, and then starts over.
+results :=
+include $(now)/jobs.mk
+
+# Each crow remembers its new position if that is the best it has found.
+$(now)/state.json $(now)/record.json &: | $(now)/flock.json $(results)
+	exec "$$CROW_BIN"/aggregate $(CROW_ITERATION)

@@ -1,10 +1,15 @@
-# The one way to evaluate: a job file becomes a result file. `conduct` runs this in the run's
-# folder, together with the rules of one round, and only after it has removed what is damaged.
-# So every prerequisite is order-only: a file that is there is right, whatever its time stamp.
+# The one way to evaluate: a job file becomes a result file. Make reads this beside each of
+# iteration.mk, finalists.mk and model.mk.
+#
+# `conduct` has removed whatever is damaged before any of them runs. So every prerequisite is
+# order-only, after a |: a file that is there is right, whatever its time stamp.
 
-.PRECIOUS: jobs/%.result
+# On a GPU or a cluster, `launch` finds the job its place.
+launch := $(if $(CROW_LAUNCHES),"$$CROW_BIN"/launch --)
+
+jobs/%.result: | jobs/%.job
+	exec $(launch) "$$CROW_BIN"/train-one $| -o $@
 
 jobs/%.result: export CROW_JOB = $*
 jobs/%.result: export CROW_RESULT = $@
-jobs/%.result: | jobs/%.job
-	exec $(if $(CROW_LAUNCHES),"$$CROW_BIN"/launch --) "$$CROW_BIN"/train-one $| -o $@
+.PRECIOUS: jobs/%.result

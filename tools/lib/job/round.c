@@ -36,7 +36,7 @@ static bool is_at_hand(const run_context *run, digest key) {
 
 static bool enlist(const listed_job *entry, FILE *list) {
     const file_path stem = job_stem(entry->key);
-    fprintf(list, "RESULTS += %s.result # %.3g\n", stem.text, entry->work);
+    fprintf(list, "results += %s.result # %.3g\n", stem.text, entry->work);
     round_end_progress(entry->key);
     return path_remove(path_of("%s.result", stem.text).text) &&
            sealed_write(path_of("%s.job", stem.text).text, entry->job);

@@ -13,15 +13,12 @@
 #include "base/options.h"
 #include "base/sealed.h"
 #include "job/job.h"
+#include "run/outputs.h"
 
 #define WORKERS_FILE "iterations/workers.json"
 
 /* The tools of a command that was just killed need a moment to follow it. */
 static const double CLAIM_SECONDS = 1;
-
-static const char *const ENDING_FILES[] = {SUMMARY_FILE,      "trainings.csv",     "front.csv",
-                                           "predictions.csv", "model.safetensors", "model.onnx",
-                                           "report.html",     "front.svg"};
 
 bool folder_claim(const char *folder) {
     if (lock_take(path_of("%s/" LOCK_FILE, folder).text, CLAIM_SECONDS) >= 0)
@@ -49,8 +46,8 @@ bool folder_read_settings(const char *folder, cJSON **stored) {
     }
     bool free_to_use = is_free(folder, SETTINGS_FILE) && is_free(folder, HISTORY_FILE) &&
                        is_free(folder, "jobs") && is_free(folder, "iterations/0");
-    for (int i = 0; i < COUNT_OF(ENDING_FILES); i++)
-        free_to_use = free_to_use && is_free(folder, ENDING_FILES[i]);
+    for (int i = 0; i < OUTPUT_COUNT; i++)
+        free_to_use = free_to_use && is_free(folder, OUTPUTS[i].name);
     return free_to_use;
 }
 
@@ -177,8 +174,8 @@ static cJSON *read_manifest(const run_context *run, const search_history *histor
 bool folder_repair_ending(const run_context *run, const search_history *history) {
     cJSON *manifest = read_manifest(run, history);
     bool repaired = manifest || path_remove(MANIFEST_FILE);
-    for (int i = 0; repaired && i < COUNT_OF(ENDING_FILES); i++) {
-        const char *name = ENDING_FILES[i];
+    for (int i = 0; repaired && i < OUTPUT_COUNT; i++) {
+        const char *name = OUTPUTS[i].name;
         if (field_is(manifest, name, file_digest(name).text))
             continue;
         if (field(manifest, name))
@@ -192,9 +189,9 @@ bool folder_repair_ending(const run_context *run, const search_history *history)
 static cJSON *manifest_now(const run_context *run, const search_history *history) {
     cJSON *manifest = cJSON_CreateObject();
     put_text(manifest, "ending", ending_key(run, history).text);
-    for (int i = 0; i < COUNT_OF(ENDING_FILES); i++)
-        if (file_exists(ENDING_FILES[i]))
-            put_text(manifest, ENDING_FILES[i], file_digest(ENDING_FILES[i]).text);
+    for (int i = 0; i < OUTPUT_COUNT; i++)
+        if (file_exists(OUTPUTS[i].name))
+            put_text(manifest, OUTPUTS[i].name, file_digest(OUTPUTS[i].name).text);
     return manifest;
 }
 

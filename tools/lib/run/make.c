@@ -1,4 +1,4 @@
-#include "run/graph.h"
+#include "run/make.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -7,6 +7,7 @@
 
 #include "base/child.h"
 #include "base/file.h"
+#include "run/outputs.h"
 
 /* What follows `start` in the word of MAKEFLAGS that starts so, or nullptr. */
 static const char *make_flag(const char *start) {
@@ -16,13 +17,17 @@ static const char *make_flag(const char *start) {
     return found && (!variables || found < variables) ? found + strlen(start) : nullptr;
 }
 
-int graph_jobs_asked(void) {
+int make_jobs_asked(void) {
     const char *number = make_flag(" -j");
     return number ? (int)strtol(number, nullptr, 10) : 0;
 }
 
 static void set_text(const char *name, const char *text) {
     setenv(name, text ? text : "", true);
+}
+
+static void set_number(const char *name, int number) {
+    set_text(name, path_of("%d", number).text);
 }
 
 static void set_flag(const char *name, bool value) {
@@ -33,7 +38,7 @@ static void set_flag(const char *name, bool value) {
 static void set_make_flags(int workers) {
     const char *server = make_flag(" --jobserver-auth=");
     file_path shared = {""};
-    if (server && workers == graph_jobs_asked())
+    if (server && workers == make_jobs_asked())
         shared = path_of(" --jobserver-auth=%.*s", (int)strcspn(server, " "), server);
     const char *verbose = getenv("CROW_SET_V");
     set_text("MAKEFLAGS", path_of("rR%s -j%d%s --no-print-directory",
@@ -50,11 +55,25 @@ static bool set_path(const char *name, const char *path, bool its_folder) {
     return true;
 }
 
-static bool has_tool(const char *name) {
-    return file_exists(path_of("%s/%s", getenv("CROW_BIN"), name).text);
+static void set_outputs(const run_context *run) {
+    file_path all = {}, details = {};
+    for (const run_output *file = OUTPUTS; file < OUTPUTS + OUTPUT_COUNT; file++) {
+        if (!file->belongs_to(run))
+            continue;
+        if (!file_exists(path_of("%s/%s", getenv("CROW_BIN"), file->tool).text)) {
+            notice("%s is left out: `%s` was not built; docs/installing.md says what it needs",
+                   file->name, file->tool);
+            continue;
+        }
+        all = path_of("%s %s", all.text, file->name);
+        if (strcmp(file->tool, "summarize") == 0 && strcmp(file->name, SUMMARY_FILE) != 0)
+            details = path_of("%s %s", details.text, file->name);
+    }
+    set_text("CROW_OUTPUTS", all.text);
+    set_text("CROW_DETAILS", details.text);
 }
 
-bool graph_prepare(const run_context *run, const char *root, int workers) {
+bool make_prepare(const run_context *run, const char *root, int workers) {
     if (!set_path("CROW_BIN", "/proc/self/exe", true) || !set_path("CROW_ROOT", root, false) ||
         !set_path("CROW_FOLDER", ".", false))
         return false;
@@ -62,45 +81,43 @@ bool graph_prepare(const run_context *run, const char *root, int workers) {
     for (const char *const *name = NAMES("LAUNCHER", "BACKEND", "GPUS", "SLURM_FLAGS"); *name;
          name++)
         set_text(path_of("CROW_%s", *name).text, run_text(run, *name));
-    set_text("CROW_GPU_SLOTS", path_of("%d", run_integer(run, "GPU_SLOTS")).text);
+    set_number("CROW_GPU_SLOTS", run_integer(run, "GPU_SLOTS"));
     set_text("CROW_EXPERIMENT", run_text(run, "experiment"));
     set_flag("CROW_LAUNCHES",
              !run_has(run, "TABLE") && (field_is(run->settings, "LAUNCHER", "slurm") ||
                                         field_is(run->settings, "BACKEND", "cuda")));
-    set_flag("CROW_MODEL", run_makes_model(run));
-    set_flag("CROW_ONNX", run_makes_model(run) && has_tool("export"));
-    set_flag("CROW_FRONT", run_is_search(run) && run->searches[0].pareto);
-    set_flag("CROW_SEARCHES", run_is_search(run));
+    set_flag("CROW_TRAINS", run_trains(run));
+    set_number("CROW_THREADS", run_threads(run->settings, false));
+    set_number("CROW_LONE_THREADS", run_threads(run->settings, true));
+    set_outputs(run);
     return true;
 }
 
-/* `folder` is the round's, and `lone` says that it has a single training. */
-static bool make(display *screen, const char *rules, const char *folder, bool lone) {
+static bool make(display *screen, const char *rules) {
+    const int next = screen->history->iterations;
+    set_number("CROW_ITERATION", next);
+    set_text("CROW_PREVIOUS", next ? path_of("%d", next - 1).text : "");
     const char *root = getenv("CROW_ROOT");
-    set_text("CROW_ROUND", folder);
-    set_text("CROW_THREADS", path_of("%d", run_threads(screen->run->settings, lone)).text);
     const file_path first = path_of("%s/stages/run/%s", root, rules),
                     jobs = path_of("%s/stages/run/jobs.mk", root);
-    const bool made = child_run(NAMES("make", "-f", first.text, folder ? "-f" : nullptr, jobs.text),
-                                &(child_setup){0}, display_tick, screen);
+    const bool made = child_run(NAMES("make", "-f", first.text, "-f", jobs.text), &(child_setup){},
+                                display_tick, screen);
     display_clear_bar(screen);
     return made;
 }
 
-bool graph_make_iteration(display *screen, int iteration) {
-    return make(screen, "iteration.mk", path_of(ITERATION_FOLDER, iteration).text, false);
+bool make_iteration(display *screen) {
+    return make(screen, "iteration.mk");
 }
 
-bool graph_make_contest(display *screen) {
-    return !run_trains(screen->run) || make(screen, "finalists.mk", CONTEST_FOLDER, false);
+bool make_finalists(display *screen) {
+    return make(screen, "finalists.mk");
 }
 
-bool graph_make_ending(display *screen) {
-    if (run_makes_model(screen->run) && !has_tool("export"))
-        notice("model.onnx is left out: the tools were built without protobuf-c");
-    return make(screen, "results.mk", FINAL_FOLDER, true);
+bool make_outputs(display *screen) {
+    return make(screen, "model.mk");
 }
 
-bool graph_make_figures(display *screen) {
-    return make(screen, "figures.mk", nullptr, false);
+bool make_figures(display *screen) {
+    return make(screen, "figures.mk");
 }

@@ -1,0 +1,34 @@
+# From the winner to the model and the report. tools/lib/run/outputs.c has the table of a run's
+# outputs, from which CROW_OUTPUTS names this run's, and CROW_DETAILS those that `summarize` makes
+# on the way to the summary.
+
+outputs := $(filter-out $(if $(shell command -v gnuplot),,%.svg),$(CROW_OUTPUTS))
+
+.PHONY: outputs
+outputs: | $(outputs)
+
+# The winner trains once more, on the training and validation pictures, and is tested.
+iterations/final/jobs.mk:
+	exec "$$CROW_BIN"/enlist final
+
+results :=
+include $(if $(filter model.safetensors,$(outputs)),iterations/final/jobs.mk)
+
+# That training has the machine to itself.
+export CROW_THREADS := $(CROW_LONE_THREADS)
+
+summary.json $(CROW_DETAILS): | $(results)
+	exec "$$CROW_BIN"/summarize $@ -o $@
+
+# One goes first, so that a final training that failed is reported once.
+$(filter-out trainings.csv,$(CROW_DETAILS)): | trainings.csv
+summary.json: | $(CROW_DETAILS)
+
+model.onnx: | model.safetensors
+	exec "$$CROW_BIN"/export $| -o $@
+
+report.html: | summary.json $(filter model.%,$(outputs))
+	exec "$$CROW_BIN"/report . -o $@
+
+front.svg: | summary.json
+	exec "$$CROW_BIN"/figure front . -o $@
