@@ -69,13 +69,17 @@ link_newest() {
     fi
 }
 
+# Asked for libgomp.so.1, conda's compiler names the system's; libgomp.so is the one that it links.
+linked_by_gcc() { $cc -print-file-name="${1%.*}"; }
+
 # The tools look first in runtime/, since the loader may not know the compiler's folder. A process
 # holds one libstdc++, and libarchive would bring the system's, which is too old for conda's libraries.
 link_runtime() {
     local name
-    for name in libgomp.so.1 libgcc_s.so.1 libasan.so.8 libubsan.so.1; do
-        link_newest $name "$($cc -print-file-name=$name)"
+    link_newest libgcc_s.so.1 "$($cc -print-file-name=libgcc_s.so.1)"
+    for name in libgomp.so.1 libasan.so.8 libubsan.so.1; do
+        link_newest $name "$(linked_by_gcc $name)"
     done
     name=libstdc++.so.6
-    link_newest $name "$($cc -print-file-name=$name)" "$deps"/{libtorch,onednn}/lib/$name
+    link_newest $name "$(linked_by_gcc $name)" "$deps"/{libtorch,onednn}/lib/$name
 }

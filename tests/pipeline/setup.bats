@@ -59,6 +59,12 @@ END
     [ "$(deps/bin/gcc -print-sysroot)" = / ]
 }
 
+@test "the tools load the libgomp that their compiler linked" {
+    loaded=$(LD_LIBRARY_PATH=$CROW_BIN/../deps/runtime ldd "$CROW_BIN/../lib/crow-nas/cpu-portable.so" |
+        awk '$1 == "libgomp.so.1" { print $3 }')
+    [ "$loaded" -ef "$("$GCC" -print-file-name=libgomp.so)" ]
+}
+
 # FOLDER MAJOR MINOR
 libtorch_of_version() {
     mkdir -p "$1/include/ATen" "$1/include/torch"
