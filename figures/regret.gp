@@ -1,29 +1,25 @@
-# Mean regret against trainings, from regret.csv, to standard output. After the first column, each
-# method has three: the mean, and the ends of its 95% interval. Load style.gp first.
-set datafile separator comma
-stats "regret.csv" using 1 nooutput
-last_column = STATS_columns
-trainings = STATS_max
+# Mean regret against trainings. $regretN: trainings, the mean of method[N], and the ends of its 95%
+# interval.
+curve(i) = sprintf("$regret%d", i)
 
 # The axis ends below the first few trainings' regret, which would flatten the rest.
-array names[last_column]
 highest = 0
-do for [i = 2:last_column:3] {
-    stats "regret.csv" every ::0::0 using (names[i] = strcol(i), 0) nooutput
-    stats "regret.csv" using ($1 >= trainings / 20 ? column(i + 2) : 0) nooutput
+do for [i = 1:panels] {
+    stats curve(i) using ($1 >= last / 20.0 ? $4 : 0) nooutput
     highest = STATS_max > highest ? STATS_max : highest
 }
-ink(i) = place(names[i]) ? colour(names[i]) : "#7A4FB5"
 
-set terminal svg size 760,460 font "sans-serif,13" background "white"
+# A method that isn't ours, such as Optuna's, is a broken line in a colour of its own.
+shade(i) = place(method[i]) ? colour(method[i]) : "#7A4FB5"
+
+head = 0
+eval panel(1, 1, 1)
 set xlabel "Trainings (different genomes)"
 set ylabel "Mean regret in points, with 95% interval"
-set xrange [0:trainings]
+set xrange [0:last]
 set yrange [0:highest > 0 ? highest : 1]
-set key top right
+set key at graph 1, 1 right top maxrows auto
 set style fill transparent solid 0.15 noborder
-plot for [i = 2:last_column:3] "regret.csv" skip 1 using 1:i + 1:i + 2 \
-         with filledcurves linecolor rgb ink(i) notitle, \
-     for [i = 2:last_column:3] "regret.csv" skip 1 using 1:i \
-         with lines linewidth 2 dashtype 1 + !place(names[i]) linecolor rgb ink(i) \
-         title names[i]
+plot for [i = 1:panels] curve(i) using 1:3:4 with filledcurves linecolor rgb shade(i) notitle, \
+     for [i = 1:panels] curve(i) using 1:2 with lines linewidth 2 dashtype 1 + !place(method[i]) \
+         linecolor rgb shade(i) title heading[i]

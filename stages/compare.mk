@@ -10,7 +10,7 @@ COMPARE_PEER := $(if $(CROW_SET_OPTUNA_SEEDS),$(COMPARE_OUT)/optuna.csv)
 
 .PHONY: compare
 NEEDS_compare := plots $(if $(COMPARE_PEER),peers)
-compare: $(BIN)/replay $(BIN)/compare ## race the methods on a TABLE over many seeds
+compare: $(BIN)/replay $(BIN)/compare $(BIN)/figure ## race the methods on a TABLE over many seeds
 	$(if $(COMPARE_STRAYS),$(error compare has no setting $(COMPARE_STRAYS); it takes $(COMPARE_SETTINGS)))
 	$(if $(CROW_SET_TABLE),,$(error compare needs TABLE=, a CSV of genome and accuracy))
 	$(if $(COMPARE_PEER),$(if $(PEER_PYTHON),,$(error OPTUNA_SEEDS needs a checkout of crow-nas)))
@@ -21,8 +21,7 @@ compare: $(BIN)/replay $(BIN)/compare ## race the methods on a TABLE over many s
 	    --seeds "$$CROW_SET_OPTUNA_SEEDS" -o $(COMPARE_PEER) -- "$$CROW_SET_TABLE")
 	@$(BIN)/compare $(COMPARE_GOAL) --folder $(COMPARE_OUT) -- "$$CROW_SET_TABLE" \
 	    $(COMPARE_OUT)/runs.csv $(COMPARE_PEER)
-	@cat $(ROOT)figures/style.gp $(ROOT)figures/regret.gp | (cd -- $(COMPARE_OUT) && \
-	    gnuplot --default-settings /dev/stdin >regret.svg.part && mv regret.svg.part regret.svg)
+	@$(BIN)/figure -o $(COMPARE_OUT)/regret.svg -- regret $(COMPARE_OUT)/regret.csv
 	@printf '\nThe figure is %s/regret.svg, and the tests are in tests.csv beside it.\n' $(COMPARE_OUT)
 
 .PHONY: bench-guided

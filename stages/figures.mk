@@ -35,7 +35,3 @@ paste = $(if $(wildcard $2),@sed -i $(foreach table,$(1:%=$(TABLE_DIR)/%.md), \
     -e '\|^<!-- $(table) -->|r $(table)' -e '\|^<!-- $(table) -->|,/^<!-- end -->/{/^<!--/!d}') $2)
 tables: ; $(call paste,table-claims table-runs,docs/reproducing.md)
 table-fitness: ; $(call paste,$@,docs/fitness.md)
-
-# The scripts and the cited tables are compiled into the tools.
-$(filter $(BUILD)/obj/tools/lib/render/% $(BUILD)/obj/tools/lib/paper/% $(BUILD)/obj/tools/lib/report/%,$(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o)): \
-    $(wildcard figures/*.gp figures/*.css paper-tables/cited/*.csv)

@@ -4,11 +4,12 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/options.h"
+#include "paper/figures.h"
 #include "paper/study.h"
 #include "report/figures.h"
 
 static const char USAGE[] =
-    "NAME [RUN | GENOME...]\n"
+    "NAME [RUN | FILE | GENOME...]\n"
     "Draws a figure as SVG or PDF. RUN is a search's folder, or one under results/.\n"
     "  4 GENOME...    the networks of these genomes\n"
     "  7              the flight range\n"
@@ -17,7 +18,8 @@ static const char USAGE[] =
     "  progress RUN   every network tried, and the best so far\n"
     "  front RUN      error against size\n"
     "  winner RUN     the winning network\n"
-    "  fitness RUN    the fitness study";
+    "  fitness RUN    the fitness study\n"
+    "  regret FILE    the regret.csv that `compare` writes";
 
 static const struct {
     const char *name;
@@ -41,6 +43,8 @@ static bool draw(picture *drawing, const char *name, char *const *inputs, int co
         return figure_4(drawing, (const char *const *)inputs, count);
     if (strcmp(name, "7") == 0 && count == 0)
         return figure_7(drawing);
+    if (strcmp(name, "regret") == 0 && count == 1)
+        return figure_regret(drawing, inputs[0]);
     for (int i = 0; i < COUNT_OF(OF_A_RUN); i++)
         if (strcmp(name, OF_A_RUN[i].name) == 0 && count == 1) {
             record *run = records_read(inputs, 1,

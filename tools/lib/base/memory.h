@@ -8,10 +8,10 @@
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
 /* Zeroed room for `count` items. */
-void *allocate(size_t count, size_t item_bytes) __attribute__((returns_nonnull));
+[[nodiscard, gnu::returns_nonnull]] void *allocate(size_t count, size_t item_bytes);
 
 /* Resizes `items`, which may be nullptr. New room is not zeroed. */
-void *reallocate(void *items, size_t count, size_t item_bytes) __attribute__((returns_nonnull));
+[[nodiscard, gnu::returns_nonnull]] void *reallocate(void *items, size_t count, size_t item_bytes);
 
 /* A new string, formatted as by printf. */
-char *text_format(const char *format, ...) PRINTF_LIKE __attribute__((returns_nonnull));
+[[nodiscard, gnu::returns_nonnull]] char *text_format(const char *format, ...) PRINTF_LIKE;

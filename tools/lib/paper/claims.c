@@ -2,24 +2,24 @@
 #include <math.h>
 #include <string.h>
 
+#include "paper/cited.h"
 #include "paper/paper.h"
 #include "paper/tables.h"
-#include "render/assets.h"
 
 #define UNDECIDED "can't be decided at this budget"
 
-static void add_claim(sheet *table, const record *run, phrase claim, phrase paper, phrase ours,
+static void add_claim(text_table *table, const record *run, phrase claim, phrase paper, phrase ours,
                       const char *verdict) {
-    sheet_add(table, claim);
-    sheet_add(table, phrase_of("make %s BUDGET=%s", record_name(run), record_budget(run)));
-    sheet_add(table, paper);
-    sheet_add(table, phrase_of("%s%s", run->summary ? ours.text : "partial run",
-                               record_is_sample(run) ? " (data sample)" : ""));
-    sheet_text(table, run->summary ? verdict : "can't be decided yet");
+    text_table_add(table, claim);
+    text_table_add(table, phrase_of("make %s BUDGET=%s", record_name(run), record_budget(run)));
+    text_table_add(table, paper);
+    text_table_add(table, phrase_of("%s%s", run->summary ? ours.text : "partial run",
+                                    record_is_sample(run) ? " (data sample)" : ""));
+    text_table_add_text(table, run->summary ? verdict : "can't be decided yet");
 }
 
 /* Less training can only do worse, so a reduced budget may confirm an error but not refute it. */
-static void add_error_claim(sheet *table, const record *run, const csv_table *paper, int row) {
+static void add_error_claim(text_table *table, const record *run, const csv_table *paper, int row) {
     double per_output = cited_number(paper, row, "per_output_error");
     measure by = isnan(per_output) ? TOP_1 : PER_OUTPUT;
     double claimed = by == TOP_1 ? cited_number(paper, row, "top_1_error") : per_output;
@@ -38,7 +38,7 @@ static void add_error_claim(sheet *table, const record *run, const csv_table *pa
               verdict);
 }
 
-static void add_best_claim(sheet *table, const record *run, const track *later,
+static void add_best_claim(text_table *table, const record *run, const track *later,
                            const track *earlier, const csv_table *paper) {
     interval high = best_interval(run, later), low = best_interval(run, earlier);
     add_claim(table, run,
@@ -55,7 +55,7 @@ static void add_best_claim(sheet *table, const record *run, const track *later,
                                     : UNDECIDED ": within the noise");
 }
 
-static void add_test_claim(sheet *table, const record *run, const track *later,
+static void add_test_claim(text_table *table, const record *run, const track *later,
                            const track *earlier, const csv_table *paper) {
     int row = cited_row(paper, earlier->method);
     signed_rank test = compare_changes(later, earlier, TOP_1);
@@ -69,7 +69,7 @@ static void add_test_claim(sheet *table, const record *run, const track *later,
                                      : "fails in this run");
 }
 
-static void add_speed_claim(sheet *table, const record *run, const track *const *tracks,
+static void add_speed_claim(text_table *table, const record *run, const track *const *tracks,
                             const csv_table *paper) {
     int iteration = track_passes(tracks[BCSA_DFL], track_winner(tracks[GA])->score[TOP_1]);
     bool apart = best_interval(run, tracks[BCSA_DFL]).low > best_interval(run, tracks[GA]).high;
@@ -82,7 +82,7 @@ static void add_speed_claim(sheet *table, const record *run, const track *const 
                                             : UNDECIDED);
 }
 
-static void add_method_claims(sheet *table, const record *run, const track *const *tracks) {
+static void add_method_claims(text_table *table, const record *run, const track *const *tracks) {
     csv_table bests = cited_table(8), tests = cited_table(13);
     for (int later = BCSA; later < PAPER_METHODS; later++)
         add_best_claim(table, run, tracks[later], tracks[later - 1], &bests);
@@ -113,13 +113,13 @@ static phrase order_of_methods(const track_set *past) {
     }
 }
 
-bool table_claims(sheet *table, const record *runs, int count) {
+bool table_claims(text_table *table, const record *runs, int count) {
     table->title = phrase_of("The paper's claims, and what our runs say.");
     table->note =
         phrase_of("Our errors are the final model's, on the test split. The methods' best "
                   "networks are scored on the validation split, with the 95%% margin "
                   "that its size alone gives.");
-    sheet_columns(table, "", NAMES("Claim", "Command", "Paper", "Ours", "Verdict"));
+    text_table_columns(table, "", NAMES("Claim", "Command", "Paper", "Ours", "Verdict"));
     csv_table paper = cited_table(11);
     for (const record *run = runs; run < runs + count; run++)
         if (cited_row(&paper, record_name(run)) >= 0)

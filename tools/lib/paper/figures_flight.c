@@ -4,17 +4,23 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "paper/figures.h"
 #include "paper/paper.h"
-#include "render/assets.h"
 #include "render/plot.h"
-#include "report/figures.h"
 #include "search/flight.h"
 
-ASSET(RANGE_SCRIPT, "figures/flight-range.gp");
-ASSET(FLIGHTS_SCRIPT, "figures/flights.gp");
-ASSET(GAINS_SCRIPT, "figures/gains.gp");
+static const char RANGE_SCRIPT[] = {
+#embed "../../../figures/flight-range.gp"
+    , 0};
+static const char FLIGHTS_SCRIPT[] = {
+#embed "../../../figures/flights.gp"
+    , 0};
+static const char GAINS_SCRIPT[] = {
+#embed "../../../figures/gains.gp"
+    , 0};
 
-enum { THREE_STAGE_GENES = 19, FEWEST_FOR_INTERVAL = 5 };
+constexpr int THREE_STAGE_GENES = 19;
+constexpr int FEWEST_FOR_INTERVAL = 5;
 
 bool figure_7(picture *drawing) {
     FILE *script = plot_start(

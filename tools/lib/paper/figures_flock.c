@@ -1,15 +1,20 @@
 /* The figures of fitness over the iterations. */
 #include <math.h>
 
+#include "paper/cited.h"
+#include "paper/figures.h"
 #include "paper/paper.h"
-#include "render/assets.h"
 #include "render/plot.h"
-#include "report/figures.h"
 
-ASSET(FLOCK_SCRIPT, "figures/flock.gp");
-ASSET(RACE_SCRIPT, "figures/race.gp");
+static const char FLOCK_SCRIPT[] = {
+#embed "../../../figures/flock.gp"
+    , 0};
+static const char RACE_SCRIPT[] = {
+#embed "../../../figures/race.gp"
+    , 0};
 
-enum { PAGE_WIDTH = 900, PANEL_HEIGHT = 320 };
+constexpr int PAGE_WIDTH = 900;
+constexpr int PANEL_HEIGHT = 320;
 
 #define BARS_NOTE \
     "Bars run from the mean of iteration 0 to each iteration's highest and lowest fitness."

@@ -9,7 +9,8 @@ enum { GA, BCSA, BCSA_TS, BCSA_DFL, PAPER_METHODS };
 static const char *const PAPER_METHOD_NAMES[PAPER_METHODS] = {"ga", "bcsa", "bcsa-ts", "bcsa-dfl"};
 
 /* Fails unless the run has all four. */
-static inline bool paper_tracks(const record *run, const track *tracks[PAPER_METHODS]) {
+[[nodiscard]] static inline bool paper_tracks(const record *run,
+                                              const track *tracks[PAPER_METHODS]) {
     for (int method = 0; method < PAPER_METHODS; method++) {
         tracks[method] = record_track(run, PAPER_METHOD_NAMES[method]);
         if (!tracks[method])

@@ -2,8 +2,9 @@
  * cheap one ranks them best. */
 #pragma once
 
+#include "base/bounds.h"
 #include "render/picture.h"
-#include "render/sheet.h"
+#include "render/text_table.h"
 #include "report/record.h"
 #include "space/space.h"
 
@@ -16,12 +17,12 @@ typedef struct {
 } study_recipe;
 
 /* From IMAGES,EPOCHS,SIDE,SEEDS, perhaps followed by ",own". */
-bool study_recipe_parse(const char *text, study_recipe *recipe);
+[[nodiscard]] bool study_recipe_parse(const char *text, study_recipe *recipe);
 
 /* Writes the list of trainings, for `networks` different random networks. The first recipe is the
  * long one. */
-bool study_write_list(const char *path, const search_space *space, int networks,
-                      const study_recipe *recipes, int recipe_count);
+[[nodiscard]] bool study_write_list(const char *path, const search_space *space, int networks,
+                                    const study_recipe *recipes, int recipe_count);
 
 /* What one score, top-1 or loss, tells about the networks under one recipe. NaN where there are
  * too few seeds to say. */
@@ -38,6 +39,20 @@ study_finding study_analyse(const double *scores, /* (seeds, networks) */
                             const double *truth,  /* (networks) */
                             int seeds, int networks, bool own_seeds);
 
-/* Both read list.csv and trainings.csv in the run's folder. */
-bool table_fitness(sheet *table, const record *run);
-bool figure_fitness(picture *drawing, const record *run);
+typedef struct {
+    study_recipe recipe;
+    double seconds; /* of one training */
+    study_finding by_top_1, by_loss;
+} study_row;
+
+typedef struct {
+    study_row rows[MAX_STUDY_RECIPES];
+    int row_count, networks;
+} study;
+
+/* Reads list.csv and trainings.csv in `folder`, and analyses each recipe. The first row is the long
+ * training. Fails unless every training of the list succeeded. */
+[[nodiscard]] bool study_read(study *found, const char *folder);
+
+[[nodiscard]] bool table_fitness(text_table *table, const record *run);
+[[nodiscard]] bool figure_fitness(picture *drawing, const record *run);

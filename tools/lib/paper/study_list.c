@@ -1,4 +1,4 @@
-#include <stdlib.h>
+/* Plans the fitness study: its list of trainings. */
 #include <string.h>
 
 #include "base/file.h"
@@ -6,8 +6,9 @@
 #include "base/options.h"
 #include "base/random.h"
 #include "paper/study.h"
+#include "search/trials.h"
 
-enum { DRAWS_A_NETWORK = 100 };
+constexpr int DRAWS_A_NETWORK = 100;
 
 bool study_recipe_parse(const char *text, study_recipe *recipe) {
     phrase copy = phrase_of("%s", text);
@@ -24,19 +25,15 @@ bool study_recipe_parse(const char *text, study_recipe *recipe) {
                 MAX_STUDY_SEEDS);
 }
 
-static bool pick_networks(genome *drawn, const search_space *space, int wanted) {
+static bool pick_networks(trial_log *drawn, const search_space *space, int wanted) {
     gsl_rng *rng = random_stream(1, "study", 0, 0);
-    int count = 0;
-    for (int draw = 0; count < wanted && draw < wanted * DRAWS_A_NETWORK; draw++) {
-        genome random = genome_random(space, rng);
-        drawn[count] = genome_canonical(space, &random);
-        int same = 0;
-        while (genome_distance(space, &drawn[same], &drawn[count]) > 0)
-            same++;
-        count += same == count;
+    for (int draw = 0; drawn->count < wanted && draw < wanted * DRAWS_A_NETWORK; draw++) {
+        genome random = genome_random(space, rng), canonical = genome_canonical(space, &random);
+        trials_add(drawn, &canonical, 0);
     }
     gsl_rng_free(rng);
-    return count == wanted || fail("the space gave only %d different networks", count);
+    return drawn->count == wanted ||
+           fail("the space gave only %d different networks", drawn->count);
 }
 
 /* The long training's seeds are its own, so that no cheap one shares its luck. */
@@ -47,20 +44,20 @@ static int seed_of(const study_recipe *recipe, bool is_long, int repeat, int net
 
 bool study_write_list(const char *path, const search_space *space, int networks,
                       const study_recipe *recipes, int recipe_count) {
-    genome *drawn = allocate(networks, sizeof *drawn);
+    trial_log drawn = {0};
     output out;
-    bool written = pick_networks(drawn, space, networks) && output_open(&out, path);
+    bool written = pick_networks(&drawn, space, networks) && output_open(&out, path);
     if (written) {
         fputs("recipe,repeat,genome,subset,epochs,image_size,seed\n", out.stream);
         for (const study_recipe *recipe = recipes; recipe < recipes + recipe_count; recipe++)
             for (int repeat = 0; repeat < recipe->seeds; repeat++)
                 for (int network = 0; network < networks; network++)
                     fprintf(out.stream, "%td,%d,%s,%d,%g,%d,%d\n", recipe - recipes, repeat,
-                            genome_print(space, &drawn[network]).text, recipe->images,
+                            genome_print(space, &drawn.trials[network].genes).text, recipe->images,
                             recipe->epochs, recipe->side,
                             seed_of(recipe, recipe == recipes, repeat, network));
         written = output_commit(&out);
     }
-    free(drawn);
+    trials_free(&drawn);
     return written;
 }

@@ -1,36 +1,36 @@
 /* The tables that list a history: Tables 5, 6 and 12. */
 #include <math.h>
 
+#include "paper/cited.h"
 #include "paper/paper.h"
 #include "paper/tables.h"
-#include "render/assets.h"
 
-enum { PLACES = 4 };
+constexpr int PLACES = 4;
 
 static phrase our_group(const record *run, measure by) {
     return phrase_of("%s, %s", record_label(run).text, measure_name(by));
 }
 
-static void add_iteration(sheet *table, const track *of, int iteration, measure by) {
+static void add_iteration(text_table *table, const track *of, int iteration, measure by) {
     bool reached = iteration < of->iteration_count;
     description flock = reached ? track_describe(of, iteration, by) : stats_describe(nullptr, 0);
-    sheet_add(table, decimal(reached ? track_best(of, iteration)->score[by] : NAN, PLACES));
-    sheet_add(table, decimal(flock.highest, PLACES));
-    sheet_add(table, decimal(flock.lowest, PLACES));
-    sheet_add(table, decimal(flock.mean, PLACES));
-    sheet_add(table, decimal(flock.deviation, PLACES));
+    text_table_add(table, decimal(reached ? track_best(of, iteration)->score[by] : NAN, PLACES));
+    text_table_add(table, decimal(flock.highest, PLACES));
+    text_table_add(table, decimal(flock.lowest, PLACES));
+    text_table_add(table, decimal(flock.mean, PLACES));
+    text_table_add(table, decimal(flock.deviation, PLACES));
 }
 
-static void add_cited_row(sheet *table, const csv_table *paper, int key) {
+static void add_cited_row(text_table *table, const csv_table *paper, int key) {
     int row = cited_row(paper, decimal(key, 0).text);
     for (int column = 1; column < paper->header.cell_count; column++) {
         double value;
         bool given = row >= 0 && csv_number(paper, row, column, &value);
-        sheet_add(table, decimal(given ? value : NAN, PLACES));
+        text_table_add(table, decimal(given ? value : NAN, PLACES));
     }
 }
 
-static bool list_iterations(sheet *table, const record *run, int number) {
+static bool list_iterations(text_table *table, const record *run, int number) {
     const track *of = record_track(run, "bcsa-dfl");
     if (!of)
         return false;
@@ -41,10 +41,10 @@ static bool list_iterations(sheet *table, const record *run, int number) {
                             "are on the validation split. " PER_OUTPUT_NOTE " %s",
                             record_caption(run).text);
     const char *const *names = NAMES("Memory", "Max", "Min", "Mean", "SD");
-    sheet_columns(table, "", NAMES("Iteration"));
+    text_table_columns(table, "", NAMES("Iteration"));
     for (measure by = 0; by < MEASURES; by++)
-        sheet_columns(table, our_group(run, by).text, names);
-    sheet_columns(table, "Paper, per-output", names);
+        text_table_columns(table, our_group(run, by).text, names);
+    text_table_columns(table, "Paper, per-output", names);
 
     csv_table paper = cited_table(number);
     double last =
@@ -52,7 +52,7 @@ static bool list_iterations(sheet *table, const record *run, int number) {
     for (int iteration = 0; iteration <= (int)last; iteration++) {
         if (iteration >= of->iteration_count && cited_row(&paper, decimal(iteration, 0).text) < 0)
             continue;
-        sheet_add(table, decimal(iteration, 0));
+        text_table_add(table, decimal(iteration, 0));
         for (measure by = 0; by < MEASURES; by++)
             add_iteration(table, of, iteration, by);
         add_cited_row(table, &paper, iteration);
@@ -61,15 +61,15 @@ static bool list_iterations(sheet *table, const record *run, int number) {
     return true;
 }
 
-bool table_5(sheet *table, const record *run) {
+bool table_5(text_table *table, const record *run) {
     return list_iterations(table, run, 5);
 }
 
-bool table_6(sheet *table, const record *run) {
+bool table_6(text_table *table, const record *run) {
     return list_iterations(table, run, 6);
 }
 
-bool table_12(sheet *table, const record *run) {
+bool table_12(text_table *table, const record *run) {
     const track *tracks[PAPER_METHODS];
     if (!paper_tracks(run, tracks))
         return false;
@@ -80,19 +80,19 @@ bool table_12(sheet *table, const record *run) {
                             "compare columns and not rows. " PER_OUTPUT_NOTE " %s",
                             last, record_caption(run).text);
     const char *const *names = NAMES("GA", "BCSA", "BCSA-TS", "BCSA-DFL");
-    sheet_columns(table, "", NAMES("Crow"));
+    text_table_columns(table, "", NAMES("Crow"));
     for (measure by = 0; by < MEASURES; by++)
-        sheet_columns(table, our_group(run, by).text, names);
-    sheet_columns(table, "Paper, per-output (inferred)", names);
+        text_table_columns(table, our_group(run, by).text, names);
+    text_table_columns(table, "Paper, per-output (inferred)", names);
 
     csv_table paper = cited_table(12);
     for (int member = 0; member < flock || member < paper.row_count; member++) {
-        sheet_add(table, decimal(member, 0));
+        text_table_add(table, decimal(member, 0));
         for (measure by = 0; by < MEASURES; by++)
             for (int method = 0; method < PAPER_METHODS; method++) {
                 double change =
                     member < flock ? track_change(tracks[method], last * flock + member, by) : NAN;
-                sheet_add(table, decimal(change, PLACES));
+                text_table_add(table, decimal(change, PLACES));
             }
         add_cited_row(table, &paper, member);
     }

@@ -2,43 +2,43 @@
 #include <math.h>
 #include <string.h>
 
+#include "paper/cited.h"
 #include "paper/paper.h"
 #include "paper/tables.h"
-#include "render/assets.h"
 
 #define COST_NOTE "Hours are summed over the search's trainings"
 
-static void add_result_columns(sheet *table) {
-    sheet_columns(table, "", NAMES("Split"));
-    sheet_columns(table, "Error (%)", NAMES("Top-1", "Per-output"));
-    sheet_columns(table, "Search cost", NAMES("GPU days", "Hours"));
-    sheet_columns(table, "", NAMES("Million parameters"));
+static void add_result_columns(text_table *table) {
+    text_table_columns(table, "", NAMES("Split"));
+    text_table_columns(table, "Error (%)", NAMES("Top-1", "Per-output"));
+    text_table_columns(table, "Search cost", NAMES("GPU days", "Hours"));
+    text_table_columns(table, "", NAMES("Million parameters"));
 }
 
-static void add_cited_result(sheet *table, const csv_table *paper, int row) {
-    sheet_text(table, "as printed");
-    sheet_text(table, cited_text(paper, row, "top_1_error"));
-    sheet_text(table, cited_text(paper, row, "per_output_error"));
-    sheet_text(table, cited_text(paper, row, "gpu_days"));
-    sheet_text(table, "");
-    sheet_text(table, cited_text(paper, row, "million_parameters"));
+static void add_cited_result(text_table *table, const csv_table *paper, int row) {
+    text_table_add_text(table, "as printed");
+    text_table_add_text(table, cited_text(paper, row, "top_1_error"));
+    text_table_add_text(table, cited_text(paper, row, "per_output_error"));
+    text_table_add_text(table, cited_text(paper, row, "gpu_days"));
+    text_table_add_text(table, "");
+    text_table_add_text(table, cited_text(paper, row, "million_parameters"));
 }
 
-static void add_our_result(sheet *table, const char *split, const double score[MEASURES],
+static void add_our_result(text_table *table, const char *split, const double score[MEASURES],
                            double seconds, double parameters) {
-    sheet_text(table, split);
-    sheet_add(table, percent(1 - score[TOP_1], 2));
-    sheet_add(table, percent(1 - score[PER_OUTPUT], 2));
-    sheet_text(table, "");
-    sheet_add(table, significant(seconds / 3600));
-    sheet_add(table, significant(parameters / 1e6));
+    text_table_add_text(table, split);
+    text_table_add(table, percent(1 - score[TOP_1], 2));
+    text_table_add(table, percent(1 - score[PER_OUTPUT], 2));
+    text_table_add_text(table, "");
+    text_table_add(table, significant(seconds / 3600));
+    text_table_add(table, significant(parameters / 1e6));
 }
 
 static double cost_of(const record *run, const char *part) {
     return field_number(field(run->summary, "cost"), part);
 }
 
-static void add_final_model(sheet *table, const record *run) {
+static void add_final_model(text_table *table, const record *run) {
     double score[MEASURES] = {field_number(run->summary, "test_accuracy"),
                               field_number(run->summary, "test_per_output")};
     add_our_result(table, "test", score, cost_of(run, "search_seconds"),
@@ -54,7 +54,8 @@ static phrase final_model_note(const record *run) {
     return note;
 }
 
-static bool compare_systems(sheet *table, const record *run, int number, const char *measure_note) {
+static bool compare_systems(text_table *table, const record *run, int number,
+                            const char *measure_note) {
     table->number = number;
     table->title = phrase_of("Results on %s%s, beside published systems.", record_data_title(run),
                              record_is_sample(run) ? " (ours on a sample)" : "");
@@ -62,24 +63,24 @@ static bool compare_systems(sheet *table, const record *run, int number, const c
                             "from it. %s A method's best validation score is the best of many "
                             "noisy ones, so it flatters. " COST_NOTE ". %s",
                             measure_note, final_model_note(run).text);
-    sheet_columns(table, "", NAMES("Source", "Algorithm"));
+    text_table_columns(table, "", NAMES("Source", "Algorithm"));
     add_result_columns(table);
     csv_table paper = cited_table(number);
     for (int row = 0; row < paper.row_count; row++) {
-        sheet_text(table, "Paper");
-        sheet_text(table, cited_text(&paper, row, "algorithm"));
+        text_table_add_text(table, "Paper");
+        text_table_add_text(table, cited_text(&paper, row, "algorithm"));
         add_cited_result(table, &paper, row);
     }
     csv_release(&paper);
     for (const track *of = run->past.tracks; of < run->past.tracks + run->past.track_count; of++) {
-        sheet_add(table, record_label(run));
-        sheet_add(table, phrase_of("%s, best candidate", method_title(of->method)));
+        text_table_add(table, record_label(run));
+        text_table_add(table, phrase_of("%s, best candidate", method_title(of->method)));
         add_our_result(table, "validation", track_winner(of)->score,
                        field_number(record_method(run, of->method), "seconds"),
                        track_winner(of)->parameters);
     }
-    sheet_add(table, record_label(run));
-    sheet_text(table, "Final model");
+    text_table_add(table, record_label(run));
+    text_table_add_text(table, "Final model");
     add_final_model(table, run);
     return true;
 }
@@ -87,39 +88,39 @@ static bool compare_systems(sheet *table, const record *run, int number, const c
 #define MANY_CLASSES_NOTE \
     "We take them as top-1: with this many classes, no per-output error can be so large."
 
-bool table_7(sheet *table, const record *run) {
+bool table_7(text_table *table, const record *run) {
     return compare_systems(table, run, 7,
                            "We infer, and cannot confirm, that its own are per-output.");
 }
 
-bool table_9(sheet *table, const record *run) {
+bool table_9(text_table *table, const record *run) {
     return compare_systems(table, run, 9, MANY_CLASSES_NOTE);
 }
 
-bool table_10(sheet *table, const record *run) {
+bool table_10(text_table *table, const record *run) {
     return compare_systems(table, run, 10, MANY_CLASSES_NOTE);
 }
 
-bool table_11(sheet *table, const record *runs, int count) {
+bool table_11(text_table *table, const record *runs, int count) {
     table->number = 11;
     table->title = phrase_of("The best network on each data set.");
     table->note =
         phrase_of("The paper's MNIST and CIFAR-10 errors are per-output, as far as we can "
                   "tell; its two-stage CIFAR-10 row is from its Table 6. " COST_NOTE ".");
-    sheet_columns(table, "", NAMES("Experiment", "Source", "Genome"));
+    text_table_columns(table, "", NAMES("Experiment", "Source", "Genome"));
     add_result_columns(table);
     csv_table paper = cited_table(11);
     for (const record *run = runs; run < runs + count; run++) {
         int row = cited_row(&paper, record_name(run));
         if (row >= 0) {
-            sheet_text(table, record_name(run));
-            sheet_text(table, "Paper");
-            sheet_text(table, cited_text(&paper, row, "genome"));
+            text_table_add_text(table, record_name(run));
+            text_table_add_text(table, "Paper");
+            text_table_add_text(table, cited_text(&paper, row, "genome"));
             add_cited_result(table, &paper, row);
         }
-        sheet_text(table, record_name(run));
-        sheet_add(table, record_label(run));
-        sheet_text(table, field_text(run->summary, "genome"));
+        text_table_add_text(table, record_name(run));
+        text_table_add(table, record_label(run));
+        text_table_add_text(table, field_text(run->summary, "genome"));
         add_final_model(table, run);
         if (record_is_sample(run))
             phrase_add(&table->note, " %s", record_data_note(run).text);
@@ -128,30 +129,30 @@ bool table_11(sheet *table, const record *runs, int count) {
     return true;
 }
 
-static void add_run(sheet *table, const record *run) {
+static void add_run(text_table *table, const record *run) {
     const cJSON *summary = run->summary;
-    sheet_text(table, record_name(run));
-    sheet_add(table, record_label(run));
-    sheet_add(table, decimal(field_number(summary, "evaluations"), 0));
-    sheet_add(table, decimal(field_number(summary, "trainings"), 0));
-    sheet_add(table, decimal(field_number(summary, "failures"), 0));
+    text_table_add_text(table, record_name(run));
+    text_table_add(table, record_label(run));
+    text_table_add(table, decimal(field_number(summary, "evaluations"), 0));
+    text_table_add(table, decimal(field_number(summary, "trainings"), 0));
+    text_table_add(table, decimal(field_number(summary, "failures"), 0));
     double seconds = cost_of(run, "search_seconds") + cost_of(run, "finalist_seconds") +
                      cost_of(run, "final_seconds");
-    sheet_add(table, decimal(seconds / 60, 1));
-    sheet_add(table, summary_estimate(summary, "validation_accuracy", "validation_interval"));
-    sheet_add(table, summary_estimate(summary, "random_accuracy", "random_interval"));
-    sheet_add(table, summary_estimate(summary, "test_accuracy", "test_interval"));
+    text_table_add(table, decimal(seconds / 60, 1));
+    text_table_add(table, summary_estimate(summary, "validation_accuracy", "validation_interval"));
+    text_table_add(table, summary_estimate(summary, "random_accuracy", "random_interval"));
+    text_table_add(table, summary_estimate(summary, "test_accuracy", "test_interval"));
 }
 
-bool table_runs(sheet *table, const record *runs, int count) {
+bool table_runs(text_table *table, const record *runs, int count) {
     table->title = phrase_of("The runs behind the figures and tables.");
     table->note =
         phrase_of("Accuracies are top-1 in percent, with 95%% intervals. The winner and "
                   "the random networks are trained alike, with fresh seeds, and scored on "
                   "the validation split. Minutes are summed over all trainings.");
-    sheet_columns(table, "",
-                  NAMES("Experiment", "Source", "Evaluations", "Trainings", "Failures", "Minutes",
-                        "Winner", "Random networks", "Final model, test"));
+    text_table_columns(table, "",
+                       NAMES("Experiment", "Source", "Evaluations", "Trainings", "Failures",
+                             "Minutes", "Winner", "Random networks", "Final model, test"));
     for (const record *run = runs; run < runs + count; run++) {
         add_run(table, run);
         if (record_is_sample(run))

@@ -16,13 +16,13 @@ typedef struct {
 } picture;
 
 /* By the path's ending, .svg or .pdf. nullptr is SVG. */
-bool picture_format_of(const char *path, picture_format *format);
+[[nodiscard]] bool picture_format_of(const char *path, picture_format *format);
 
 FILE *picture_open_script(picture *drawing);
 
 /* Closes the script and runs `command`, which ends with nullptr, on it. Fails with the program's
  * complaint, or where it is not installed. The same script gives the same bytes. */
-bool picture_render(picture *drawing, const char *const *command);
+[[nodiscard]] bool picture_render(picture *drawing, const char *const *command);
 
 void picture_release(picture *drawing);
 

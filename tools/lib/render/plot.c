@@ -3,12 +3,15 @@
 #include <math.h>
 #include <string.h>
 
-#include "render/assets.h"
+static const char STYLE[] = {
+#embed "../../../figures/style.gp"
+    , 0};
+static const char PAGE[] = {
+#embed "../../../figures/page.gp"
+    , 0};
 
-ASSET(STYLE, "figures/style.gp");
-ASSET(PAGE, "figures/page.gp");
-
-enum { CAPTION_LINE_PIXELS = 17, CAPTION_LETTER_TENTHS = 60 };
+constexpr int CAPTION_LINE_PIXELS = 17;
+constexpr int CAPTION_LETTER_TENTHS = 60;
 
 FILE *plot_start(picture *drawing, int width, int height, phrase caption) {
     FILE *script = picture_open_script(drawing);

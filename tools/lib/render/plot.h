@@ -17,7 +17,7 @@ void plot_end_block(FILE *script);
 #define PLOT_ROW(script, ...) \
     plot_row(script, (double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double))
 
-bool plot_finish(picture *drawing, const char *script);
+[[nodiscard]] bool plot_finish(picture *drawing, const char *script);
 
 /* Declares the arrays `method`, `heading` and `axis`, and their size as `panels`. */
 void plot_declare_panels(FILE *script, int count);

@@ -31,7 +31,8 @@ static void put_pixels(FILE *png, const uint8_t *pixels, shape image) {
 }
 
 void put_thumbnail(FILE *stream, const uint8_t *pixels, shape image) {
-    static const uint8_t COLOUR_TYPES[] = {[1] = 0, [2] = 4, [3] = 2, [4] = 6}; /* by channels */
+    static constexpr uint8_t COLOUR_TYPES[] = {
+        [1] = 0, [2] = 4, [3] = 2, [4] = 6}; /* by channels */
     struct __attribute__((packed)) {
         uint32_t width, height;
         uint8_t depth, colour_type, compression, filter, interlace;

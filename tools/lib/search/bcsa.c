@@ -4,9 +4,9 @@
 #include "search/flight.h"
 #include "search/method.h"
 
-enum { TOURNAMENT_SIZE = 5 };
+constexpr int TOURNAMENT_SIZE = 5;
 
-static const double AWARENESS_PROBABILITY = 0.15;
+constexpr double AWARENESS_PROBABILITY = 0.15;
 
 static int any_other(const search_state *search, int follower, gsl_rng *rng) {
     int other = random_below(rng, search->settings.flock - 1);

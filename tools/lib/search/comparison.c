@@ -10,7 +10,8 @@
 #include "stats/ranks.h"
 
 enum { METHOD, TRAINING, GENOME, FITNESS, COLUMN_COUNT };
-enum { CHECKPOINTS = 3, MOST_PAIRS = MAX_COMPARED * (MAX_COMPARED - 1) / 2 };
+constexpr int CHECKPOINTS = 3;
+constexpr int MOST_PAIRS = MAX_COMPARED * (MAX_COMPARED - 1) / 2;
 
 static int place_of(const comparison *all, const char *name) {
     int place = 0;
@@ -27,7 +28,7 @@ static bool add_run(comparison *all, const char *name, const look_up *looks, int
     int place = place_of(all, name);
     if (place == MAX_COMPARED)
         return fail("at most %d methods can be compared", MAX_COMPARED);
-    contestant *method = &all->methods[place];
+    compared_method *method = &all->methods[place];
     all->method_count += place == all->method_count;
     memcpy(method->name, name, length + 1);
     regret_curve run = {allocate(count, sizeof *run.regrets), count};
@@ -77,7 +78,8 @@ bool comparison_add_runs(comparison *all, const char *path) {
 }
 
 void comparison_free(comparison *all) {
-    for (contestant *method = all->methods; method < all->methods + all->method_count; method++) {
+    for (compared_method *method = all->methods; method < all->methods + all->method_count;
+         method++) {
         for (int run = 0; run < method->run_count; run++)
             free(method->runs[run].regrets);
         free(method->runs);
@@ -85,14 +87,14 @@ void comparison_free(comparison *all) {
 }
 
 /* Each run's regret. Release the list with `free`. */
-static double *regrets_after(const contestant *method, int trainings) {
+static double *regrets_after(const compared_method *method, int trainings) {
     double *regrets = allocate(method->run_count, sizeof *regrets);
     for (int run = 0; run < method->run_count; run++)
         regrets[run] = method->runs[run].regrets[GSL_MIN(trainings, method->runs[run].count) - 1];
     return regrets;
 }
 
-static description describe_after(const contestant *method, int trainings) {
+static description describe_after(const compared_method *method, int trainings) {
     double *regrets = regrets_after(method, trainings);
     description spread = stats_describe(regrets, method->run_count);
     free(regrets);
@@ -104,13 +106,13 @@ static int checkpoint(const comparison *all, int index) {
 }
 
 void comparison_print_curves(const comparison *all, FILE *stream) {
-    const contestant *end = all->methods + all->method_count;
+    const compared_method *end = all->methods + all->method_count;
     fprintf(stream, "trainings");
-    for (const contestant *method = all->methods; method < end; method++)
+    for (const compared_method *method = all->methods; method < end; method++)
         fprintf(stream, ",%s,%s low,%s high", method->name, method->name, method->name);
     for (int trainings = 1; trainings <= all->trainings; trainings++) {
         fprintf(stream, "\n%d", trainings);
-        for (const contestant *method = all->methods; method < end; method++) {
+        for (const compared_method *method = all->methods; method < end; method++) {
             description regret = describe_after(method, trainings);
             if (trainings > method->trainings)
                 fprintf(stream, ",,,");
@@ -133,7 +135,8 @@ static void correct_for_many(double *p_values, int count) {
     }
 }
 
-static rank_sum test_pair(const contestant *first, const contestant *second, int trainings) {
+static rank_sum test_pair(const compared_method *first, const compared_method *second,
+                          int trainings) {
     double *firsts = regrets_after(first, trainings), *seconds = regrets_after(second, trainings);
     rank_sum test = stats_rank_sum(firsts, first->run_count, seconds, second->run_count);
     free(firsts);
@@ -142,12 +145,12 @@ static rank_sum test_pair(const contestant *first, const contestant *second, int
 }
 
 static void print_tests_after(const comparison *all, int trainings, FILE *stream) {
-    const contestant *end = all->methods + all->method_count, *pairs[MOST_PAIRS][2];
+    const compared_method *end = all->methods + all->method_count, *pairs[MOST_PAIRS][2];
     rank_sum tests[MOST_PAIRS];
     double corrected[MOST_PAIRS];
     int count = 0;
-    for (const contestant *first = all->methods; first < end; first++)
-        for (const contestant *second = first + 1; second < end; second++)
+    for (const compared_method *first = all->methods; first < end; first++)
+        for (const compared_method *second = first + 1; second < end; second++)
             if (first->trainings >= trainings && second->trainings >= trainings) {
                 pairs[count][0] = first;
                 pairs[count][1] = second;
@@ -169,14 +172,14 @@ void comparison_print_tests(const comparison *all, FILE *stream) {
 }
 
 /* After how many trainings the mean regret is first at most `regret`; 0 if never. */
-static int trainings_to_reach(const contestant *method, double regret) {
+static int trainings_to_reach(const compared_method *method, double regret) {
     for (int trainings = 1; trainings <= method->trainings; trainings++)
         if (describe_after(method, trainings).mean <= regret)
             return trainings;
     return 0;
 }
 
-static void print_summary_row(const comparison *all, const contestant *method, FILE *stream) {
+static void print_summary_row(const comparison *all, const compared_method *method, FILE *stream) {
     fprintf(stream, "| %-14s | %5d |", method->name, method->run_count);
     for (int index = 0; index < CHECKPOINTS; index++) {
         description regret = describe_after(method, checkpoint(all, index));

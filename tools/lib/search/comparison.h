@@ -3,7 +3,7 @@
 
 #include "search/regret.h"
 
-enum { MAX_COMPARED = 32 };
+constexpr int MAX_COMPARED = 32;
 
 typedef struct {
     double *regrets; /* after 1, 2, ... trainings */
@@ -15,19 +15,19 @@ typedef struct {
     regret_curve *runs;
     int run_count;
     int trainings; /* of its longest run; one that stopped earlier keeps its last regret */
-} contestant;
+} compared_method;
 
 /* Set `measure`, and leave the rest 0. */
 typedef struct {
     yardstick measure;
-    contestant methods[MAX_COMPARED];
+    compared_method methods[MAX_COMPARED];
     int method_count;
     int trainings; /* the most of any method */
 } comparison;
 
 /* Adds the runs in a CSV of method, training, genome and fitness, as `replay` writes it. A run
  * starts where `training` is 1. Fails, naming the line. */
-bool comparison_add_runs(comparison *all, const char *path);
+[[nodiscard]] bool comparison_add_runs(comparison *all, const char *path);
 
 void comparison_free(comparison *all);
 

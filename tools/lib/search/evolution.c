@@ -6,7 +6,7 @@
 #include "search/flight.h"
 #include "search/method.h"
 
-enum { SAMPLE_SIZE = 5 };
+constexpr int SAMPLE_SIZE = 5;
 
 static genome child_of_sample(const search_state *search, gsl_rng *rng) {
     const trial *parent = nullptr;

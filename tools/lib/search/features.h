@@ -3,7 +3,7 @@
 
 #include "space/space.h"
 
-enum { MAX_TRAITS = 64 };
+constexpr int MAX_TRAITS = 64;
 
 typedef struct {
     genome canonical;

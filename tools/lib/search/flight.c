@@ -5,7 +5,8 @@
 #include "base/random.h"
 
 /* The paper gives no value for Eq. 6's k. This is the one in its authors' code. */
-enum { RANGE_OFFSET = 9, SHORTEST_RANGE = 2 };
+constexpr int RANGE_OFFSET = 9;
+constexpr int SHORTEST_RANGE = 2;
 
 int flight_range(int length, int distance) {
     int range = (int)lround(sqrt(fmax(0, length * distance - RANGE_OFFSET)));

@@ -6,7 +6,9 @@
 #include "search/flight.h"
 #include "search/method.h"
 
-static const double PAIR_CROSSES = 0.2, INDIVIDUAL_MUTATES = 0.8, DEFAULT_CROSSOVER_RATE = 0.2;
+constexpr double PAIR_CROSSES = 0.2;
+constexpr double INDIVIDUAL_MUTATES = 0.8;
+constexpr double DEFAULT_CROSSOVER_RATE = 0.2;
 
 /* Weights are the fitness above the generation's lowest. Where all are equal, so are the weights,
  * and a failed candidate has none unless all failed. */

@@ -9,7 +9,10 @@
 #include "stats/ranks.h"
 
 /* The model's size is bounded, so that a step's cost does not grow with the search. */
-enum { MOST_BEST = 120, MOST_OTHERS = 40, MOST_PENDING = 20, FEWEST_LEADERS = 5 };
+constexpr int MOST_BEST = 120;
+constexpr int MOST_OTHERS = 40;
+constexpr int MOST_PENDING = 20;
+constexpr int FEWEST_LEADERS = 5;
 
 static double log_size(const search_settings *settings, const genome *genes) {
     return settings->pareto ? log((double)genome_size(settings->space, genes).parameters) : 0;

@@ -6,15 +6,14 @@
 #include "search/flight.h"
 #include "search/guide.h"
 
-enum {
-    CANDIDATES = 50,
-    FOLLOWING_DRAWS = 250, /* after these, the leaders' surroundings count as used up */
-    MOST_DRAWS = 500,
-    FEWEST_TRIALS = 4, /* before any is worth following */
-    OVERSHOOT = 2,     /* genes that a flight may go past its target */
-};
+constexpr int CANDIDATES = 50;
+constexpr int FOLLOWING_DRAWS = 250; /* after these, the leaders' surroundings count as used up */
+constexpr int MOST_DRAWS = 500;
+constexpr int FEWEST_TRIALS = 4; /* before any is worth following */
+constexpr int OVERSHOOT = 2;     /* genes that a flight may go past its target */
 
-static const double AWARE = 0.05, LANDS_BESIDE_LEADER = 0.7;
+constexpr double AWARE = 0.05;
+constexpr double LANDS_BESIDE_LEADER = 0.7;
 
 /* Among the best networks the better are favoured; on a front, all are equal. */
 static const genome *draw_leader(const guide *advice, gsl_rng *rng) {

@@ -4,7 +4,9 @@
 #include "search/search.h"
 #include "search/trials.h"
 
-enum { PAPER_FLOCK = 20, SMALL_FLOCK = 4, POPULATION_SIZE = 20 };
+constexpr int PAPER_FLOCK = 20;
+constexpr int SMALL_FLOCK = 4;
+constexpr int POPULATION_SIZE = 20;
 
 struct search_method {
     const char *name;

@@ -17,7 +17,7 @@ typedef struct {
 } yardstick;
 
 /* Fails where a front is asked of a table without sizes, or with only one. */
-bool yardstick_make(yardstick *measure, const fitness_table *table, regret_kind kind);
+[[nodiscard]] bool yardstick_make(yardstick *measure, const fitness_table *table, regret_kind kind);
 
 /* Fills one regret, in points, for each of `count` look-ups. */
 void regrets_of_run(const yardstick *measure, const look_up *looks, int count, double *regrets);

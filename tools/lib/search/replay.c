@@ -4,8 +4,9 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "search/trials.h"
 
-enum { MOST_IDLE_ITERATIONS = 100 };
+constexpr int MOST_IDLE_ITERATIONS = 100;
 
 static look_up look(const fitness_table *table, const genome *genes, uint64_t seed, double noise) {
     size_t rank = genome_rank(&table->space, genes);
@@ -25,22 +26,21 @@ int replay_search(const fitness_table *table, const search_settings *settings, d
         return -1;
     crow_move *moves = allocate(settings->flock, sizeof *moves);
     double *fitnesses = allocate(settings->flock, sizeof *fitnesses);
-    bool *seen = allocate(table->count, sizeof *seen);
+    trial_log seen = {0};
     int count = 0;
     for (int idle = 0; count < trainings && idle < MOST_IDLE_ITERATIONS; idle++) {
         search_propose(&search, moves);
         for (int index = 0; index < settings->flock; index++) {
             look_up result = look(table, &moves[index].position, settings->seed, noise);
             fitnesses[index] = result.fitness;
-            if (!seen[result.rank] && count < trainings) {
-                seen[result.rank] = true;
+            if (count < trainings && trials_add(&seen, &moves[index].position, result.fitness)) {
                 looks[count++] = result;
                 idle = 0;
             }
         }
         search_absorb(&search, moves, fitnesses);
     }
-    free(seen);
+    trials_free(&seen);
     free(fitnesses);
     free(moves);
     search_free(&search);

@@ -13,5 +13,5 @@ typedef struct {
  * number: `trainings`, or fewer if it stops finding new ones. -1 on settings that cannot work.
  * A look-up has normal noise of deviation `noise`, which is fixed for a seed and genome, as a
  * stored training is. */
-int replay_search(const fitness_table *table, const search_settings *settings, double noise,
-                  int trainings, look_up *looks);
+[[nodiscard]] int replay_search(const fitness_table *table, const search_settings *settings,
+                                double noise, int trainings, look_up *looks);

@@ -11,12 +11,12 @@
 #include "space/space.h"
 
 /* The fitness of a candidate that failed, and of a memory that holds nothing better. */
-#define FITNESS_FAILED (-(double)INFINITY)
+constexpr double FITNESS_FAILED = -INFINITY;
 
 typedef struct search_method search_method;
 
 /* Fails, listing the names, where there is no such method. */
-const search_method *method_named(const char *name);
+[[nodiscard]] const search_method *method_named(const char *name);
 
 /* From 0; the one after the last is nullptr, and ends the list. */
 const search_method *method_at(int index);
@@ -75,8 +75,8 @@ typedef struct {
 
 /* A search before iteration 0. The first crows start at `starts` (FROM=), which may be nullptr,
  * shrunk to the space's limit. Fails where the method cannot work with these settings. */
-bool search_start(search_state *search, const search_settings *settings, const genome *starts,
-                  int start_count);
+[[nodiscard]] bool search_start(search_state *search, const search_settings *settings,
+                                const genome *starts, int start_count);
 
 /* Fills one move for each crow. All are within the space's limit; several may be one network. */
 void search_propose(const search_state *search, crow_move *moves);
@@ -87,6 +87,7 @@ void search_absorb(search_state *search, const crow_move *moves, const double *f
 
 /* The state without its settings. */
 cJSON *search_to_json(const search_state *search);
-bool search_from_json(search_state *search, const search_settings *settings, const cJSON *json);
+[[nodiscard]] bool search_from_json(search_state *search, const search_settings *settings,
+                                    const cJSON *json);
 
 void search_free(search_state *search);

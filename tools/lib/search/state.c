@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "search/method.h"
 
-enum { STATE_VERSION = 1 };
+constexpr int STATE_VERSION = 1;
 
 static void add_trials(cJSON *json, const char *name, const search_space *space,
                        const trial *trials, int count) {

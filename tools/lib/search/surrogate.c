@@ -11,7 +11,7 @@
 
 #include "base/memory.h"
 
-enum { LANES = 10 };
+constexpr int LANES = 10;
 
 /* The first of each is kept unless another is likelier by this much, in natural logarithms. */
 static const kernel_mix MIXES[] = {
@@ -20,12 +20,12 @@ static const kernel_mix MIXES[] = {
     {.genes = 0.5, .detail = 0.5},
     {.levels = 0.95, .detail = 0.05},
 };
-static const double NOISES[] = {0.04, 0.2, 0.8};
-static const double EVIDENCE_TO_CHANGE = 1;
+constexpr double NOISES[] = {0.04, 0.2, 0.8};
+constexpr double EVIDENCE_TO_CHANGE = 1;
 
 /* The kernel's deviation in predictions. It is wider than the scores suggest, which explores more.
  */
-static const double AMPLITUDE = 2.5;
+constexpr double AMPLITUDE = 2.5;
 
 static double kernel(const surrogate *model, likeness alike) {
     const kernel_mix *mix = &model->mix;

@@ -7,7 +7,7 @@
 #include "base/integers.h"
 #include "base/memory.h"
 
-static const double LARGEST_SIZE = 1e18;
+constexpr double LARGEST_SIZE = 1e18;
 
 typedef struct {
     const csv_table *csv;

@@ -13,8 +13,8 @@ typedef struct {
 } fitness_table;
 
 /* Fails with a line that names the file and the row. */
-bool table_read(const char *path, fitness_table *table);
-bool table_from_csv(csv_table *csv, fitness_table *table);
+[[nodiscard]] bool table_read(const char *path, fitness_table *table);
+[[nodiscard]] bool table_from_csv(csv_table *csv, fitness_table *table);
 
 void table_free(fitness_table *table);
 

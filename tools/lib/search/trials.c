@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 
-enum { FIRST_SLOT_COUNT = 64 };
+constexpr int FIRST_SLOT_COUNT = 64;
 
 /* The genome's slot, or the empty one where it belongs. */
 static int *slot_of(const trial_log *log, const genome *genes) {

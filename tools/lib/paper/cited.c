@@ -1,19 +1,37 @@
-#include "render/assets.h"
+#include "paper/cited.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "base/error.h"
 
-ASSET(TABLE_5, "paper-tables/cited/table-5.csv");
-ASSET(TABLE_6, "paper-tables/cited/table-6.csv");
-ASSET(TABLE_7, "paper-tables/cited/table-7.csv");
-ASSET(TABLE_8, "paper-tables/cited/table-8.csv");
-ASSET(TABLE_9, "paper-tables/cited/table-9.csv");
-ASSET(TABLE_10, "paper-tables/cited/table-10.csv");
-ASSET(TABLE_11, "paper-tables/cited/table-11.csv");
-ASSET(TABLE_12, "paper-tables/cited/table-12.csv");
-ASSET(TABLE_13_14, "paper-tables/cited/table-13-14.csv");
+static const char TABLE_5[] = {
+#embed "../../../paper-tables/cited/table-5.csv"
+    , 0};
+static const char TABLE_6[] = {
+#embed "../../../paper-tables/cited/table-6.csv"
+    , 0};
+static const char TABLE_7[] = {
+#embed "../../../paper-tables/cited/table-7.csv"
+    , 0};
+static const char TABLE_8[] = {
+#embed "../../../paper-tables/cited/table-8.csv"
+    , 0};
+static const char TABLE_9[] = {
+#embed "../../../paper-tables/cited/table-9.csv"
+    , 0};
+static const char TABLE_10[] = {
+#embed "../../../paper-tables/cited/table-10.csv"
+    , 0};
+static const char TABLE_11[] = {
+#embed "../../../paper-tables/cited/table-11.csv"
+    , 0};
+static const char TABLE_12[] = {
+#embed "../../../paper-tables/cited/table-12.csv"
+    , 0};
+static const char TABLE_13_14[] = {
+#embed "../../../paper-tables/cited/table-13-14.csv"
+    , 0};
 
 csv_table cited_table(int number) {
     static const char *const TEXTS[] = {[5] = TABLE_5, TABLE_6,  TABLE_7,  TABLE_8,    TABLE_9,

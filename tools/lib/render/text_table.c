@@ -1,4 +1,4 @@
-#include "render/sheet.h"
+#include "render/text_table.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -9,22 +9,22 @@
 #include "base/memory.h"
 #include "base/options.h"
 
-void sheet_columns(sheet *table, const char *group, const char *const *names) {
+void text_table_columns(text_table *table, const char *group, const char *const *names) {
     for (; *names; names++) {
-        assert(table->column_count < MAX_SHEET_COLUMNS);
+        assert(table->column_count < MAX_TABLE_COLUMNS);
         table->columns[table->column_count++] =
-            (sheet_column){text_format("%s", group), text_format("%s", *names)};
+            (text_table_column){text_format("%s", group), text_format("%s", *names)};
     }
 }
 
-void sheet_text(sheet *table, const char *text) {
+void text_table_add_text(text_table *table, const char *text) {
     if (table->cell_count % table->column_count == 0)
         table->cells =
             reallocate(table->cells, table->cell_count + table->column_count, sizeof(char *));
     table->cells[table->cell_count++] = text_format("%s", text ? text : "");
 }
 
-void sheet_release(sheet *table) {
+void text_table_release(text_table *table) {
     for (int column = 0; column < table->column_count; column++) {
         free(table->columns[column].group);
         free(table->columns[column].name);
@@ -32,7 +32,7 @@ void sheet_release(sheet *table) {
     for (int cell = 0; cell < table->cell_count; cell++)
         free(table->cells[cell]);
     free(table->cells);
-    *table = (sheet){0};
+    *table = (text_table){0};
 }
 
 static bool is_number(const char *cell) {
@@ -41,7 +41,7 @@ static bool is_number(const char *cell) {
 }
 
 /* Such a column is set flush right. */
-static bool holds_numbers(const sheet *table, int column) {
+static bool holds_numbers(const text_table *table, int column) {
     for (int cell = column; cell < table->cell_count; cell += table->column_count) {
         const char *text = table->cells[cell];
         bool is_genome = strchr(text, '-') && !is_number(text);
@@ -51,12 +51,12 @@ static bool holds_numbers(const sheet *table, int column) {
     return true;
 }
 
-static bool ends_row(const sheet *table, int cell) {
+static bool ends_row(const text_table *table, int cell) {
     return (cell + 1) % table->column_count == 0;
 }
 
 /* The columns from this one on that share its group. */
-static int group_width(const sheet *table, int column) {
+static int group_width(const text_table *table, int column) {
     int end = column + 1;
     while (end < table->column_count &&
            strcmp(table->columns[end].group, table->columns[column].group) == 0)
@@ -64,9 +64,9 @@ static int group_width(const sheet *table, int column) {
     return end - column;
 }
 
-static void put_csv(FILE *stream, const sheet *table) {
+static void put_csv(FILE *stream, const text_table *table) {
     for (int column = 0; column < table->column_count; column++) {
-        sheet_column head = table->columns[column];
+        text_table_column head = table->columns[column];
         csv_put_text(stream,
                      phrase_of("%s%s%s", head.group, *head.group ? ": " : "", head.name).text);
         fputc(ends_row(table, column) ? '\n' : ',', stream);
@@ -81,7 +81,7 @@ static void put_csv(FILE *stream, const sheet *table) {
 }
 
 /* Markdown has no cell that spans columns, so a group's heading stands over its first. */
-static void put_markdown_head(FILE *stream, const sheet *table) {
+static void put_markdown_head(FILE *stream, const text_table *table) {
     for (int column = 0, next_group = 0; column < table->column_count; column++) {
         fputs("| ", stream);
         if (column == next_group) {
@@ -97,7 +97,7 @@ static void put_markdown_head(FILE *stream, const sheet *table) {
     fputs("|\n", stream);
 }
 
-static void put_markdown_table(FILE *stream, const sheet *table) {
+static void put_markdown_table(FILE *stream, const text_table *table) {
     fputs("**", stream);
     if (table->number)
         fprintf(stream, "Table %d. ", table->number);
@@ -131,7 +131,7 @@ static void put_latex_heading(FILE *stream, const char *text, int span, char ali
     fputs("\\strut}}", stream);
 }
 
-static void put_latex_head(FILE *stream, const sheet *table) {
+static void put_latex_head(FILE *stream, const text_table *table) {
     phrase rules = {""};
     bool grouped_columns = group_width(table, 0) < table->column_count;
     for (int column = 0, span; grouped_columns && column < table->column_count; column += span) {
@@ -149,7 +149,7 @@ static void put_latex_head(FILE *stream, const sheet *table) {
     }
 }
 
-static void put_latex_table(FILE *stream, const sheet *table) {
+static void put_latex_table(FILE *stream, const text_table *table) {
     fputs("\\begin{table*}\n\\centering\n", stream);
     if (table->number)
         fprintf(stream, "\\renewcommand{\\thetable}{%d}\n", table->number);
@@ -176,13 +176,14 @@ static void put_latex_table(FILE *stream, const sheet *table) {
     fputs("}\n\\end{table*}\n", stream);
 }
 
-bool sheet_write(const sheet *table, const char *path) {
+bool text_table_write(const text_table *table, const char *path) {
     const char *ending = path ? strrchr(path, '.') : ".md";
-    void (*put_table)(FILE *, const sheet *) = !ending                       ? nullptr
-                                               : strcmp(ending, ".csv") == 0 ? put_csv
-                                               : strcmp(ending, ".md") == 0  ? put_markdown_table
-                                               : strcmp(ending, ".tex") == 0 ? put_latex_table
-                                                                             : nullptr;
+    void (*put_table)(FILE *, const text_table *) = !ending                       ? nullptr
+                                                    : strcmp(ending, ".csv") == 0 ? put_csv
+                                                    : strcmp(ending, ".md") == 0
+                                                        ? put_markdown_table
+                                                    : strcmp(ending, ".tex") == 0 ? put_latex_table
+                                                                                  : nullptr;
     if (!put_table)
         return fail("%s: a table's name must end in .csv, .md or .tex", path);
     output out;
@@ -192,7 +193,7 @@ bool sheet_write(const sheet *table, const char *path) {
     return output_commit(&out);
 }
 
-void sheet_put_html(FILE *stream, const sheet *table) {
+void text_table_put_html(FILE *stream, const text_table *table) {
     bool *numeric = allocate(table->column_count, sizeof *numeric);
     for (int column = 0; column < table->column_count; column++)
         numeric[column] = holds_numbers(table, column);
