@@ -1,10 +1,9 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "base/json.h"
 #include "base/options.h"
 #include "stats/pairs.h"
-#include "stats/ranks.h"
+#include "stats/signed_rank_json.h"
 
 static const char USAGE[] =
     "FILE\n"
@@ -14,9 +13,11 @@ static const char USAGE[] =
 
 int main(int argc, char **argv) {
     const char *names[2] = {nullptr, nullptr}, *output_path = nullptr;
+    bool allow_none = false;
     const option options[] = {
         {"first", "NAME", "the first column, where the file has more than two", .text = &names[0]},
         {"second", "NAME", "the second column", .text = &names[1]},
+        {"allow-none", nullptr, "where no pair differs, give n = 0 and p = 1", .flag = &allow_none},
         {"output", "FILE", "where to write the JSON", .text = &output_path},
         {0},
     };
@@ -29,19 +30,12 @@ int main(int argc, char **argv) {
     paired_sample pairs;
     must(pairs_read(&pairs, files.values[0], names[0] ? names : nullptr));
     signed_rank test = stats_signed_rank(pairs.first, pairs.second, pairs.count);
-    if (test.n == 0)
+    if (pairs.count == 0 && !allow_none)
+        die("%s has no pairs of numbers", files.values[0]);
+    if (test.n == 0 && !allow_none)
         die("%s: all differences are zero, so there is nothing to test", files.values[0]);
 
-    cJSON *result = cJSON_CreateObject();
-    cJSON_AddNumberToObject(result, "n", test.n);
-    cJSON_AddNumberToObject(result, "zeros", test.zeros);
-    cJSON_AddNumberToObject(result, "w_plus", test.w_plus);
-    cJSON_AddNumberToObject(result, "w_minus", test.w_minus);
-    cJSON_AddNumberToObject(result, "z", test.z);
-    cJSON_AddNumberToObject(result, "p", test.p);
-    cJSON_AddBoolToObject(result, "exact", test.exact);
-    must(json_write(output_path, result));
-    cJSON_Delete(result);
+    must(signed_rank_write(&test, output_path));
     pairs_release(&pairs);
     return EXIT_SUCCESS;
 }

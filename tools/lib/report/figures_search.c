@@ -3,30 +3,24 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "render/assets.h"
 #include "render/plot.h"
 #include "report/figures.h"
 #include "report/network.h"
 #include "search/pareto.h"
 #include "settings/setting_table.h"
 
-ASSET(SEARCH_SCRIPT, "figures/search.gp");
-ASSET(FRONT_SCRIPT, "figures/front.gp");
+static const char SEARCH_SCRIPT[] = {
+#embed "../../../figures/search.gp"
+    , 0};
+static const char FRONT_SCRIPT[] = {
+#embed "../../../figures/front.gp"
+    , 0};
+
+constexpr int NARROW_WIDTH = 520;
+constexpr int NARROW_HEIGHT = 360;
 
 /* Past MOST_DOTS, an even sample of the networks is drawn, so that the file stays small. */
-enum { NARROW_WIDTH = 520, NARROW_HEIGHT = 360, MOST_DOTS = 1500, MOST_NETWORKS = 8 };
-
-bool figure_4(picture *drawing, const char *const *genomes, int count) {
-    if (count > MOST_NETWORKS)
-        return fail("one figure holds at most %d networks", MOST_NETWORKS);
-    phrase caption = phrase_of("Figure 4. The stages of");
-    for (int i = 0; i < count; i++)
-        phrase_add(&caption, "%s (%c) %s", i ? "," : "", 'a' + i, genomes[i]);
-    phrase_add(&caption,
-               ". Each stage feeds the next. A blue node sums its inputs and convolves, and "
-               "a node without an edge is dropped. No budget applies.");
-    return draw_networks(drawing, genomes, count, nullptr, caption);
-}
+constexpr int MOST_DOTS = 1500;
 
 bool figure_winner(picture *drawing, const record *run) {
     const char *winner = field_text(run->summary, "genome");

@@ -6,5 +6,5 @@
 
 /* Only the frame's widths and dense size are read. Without a frame the stages are drawn alone, with
  * no head. With a caption, the networks are marked (a), (b) and so on. */
-bool draw_networks(picture *drawing, const char *const *genomes, int count,
-                   const network_frame *frame, phrase caption);
+[[nodiscard]] bool draw_networks(picture *drawing, const char *const *genomes, int count,
+                                 const network_frame *frame, phrase caption);

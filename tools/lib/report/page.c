@@ -6,12 +6,13 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "render/assets.h"
-#include "render/sheet.h"
+#include "render/text_table.h"
 #include "report/figures.h"
 #include "settings/layout.h"
 
-ASSET(STYLE_SHEET, "figures/report.css");
+static const char STYLE_SHEET[] = {
+#embed "../../../figures/report.css"
+    , 0};
 
 void page_put(FILE *page, const char *html, ...) {
     va_list texts;
@@ -79,17 +80,17 @@ static phrase chosen_by(const record *run, const char *prefix, const char *name)
     return phrase_of("%s%s%s", prefix, run->test.balanced ? "balanced_" : "", name);
 }
 
-static void add_networks(sheet *table, const record *run, const char *list, const char *kind) {
+static void add_networks(text_table *table, const record *run, const char *list, const char *kind) {
     const cJSON *network, *networks = field(run->summary, list);
     const char *winner = field_text(run->summary, "genome");
     cJSON_ArrayForEach(network, networks) {
         bool won = networks == field(run->summary, "finalists") && winner &&
                    field_is(network, "genome", winner);
-        sheet_text(table, won ? "winner" : kind);
-        sheet_add(table, summary_estimate(network, chosen_by(run, "", "accuracy").text,
-                                          chosen_by(run, "", "interval").text));
-        sheet_add(table, grouped(field_number(network, "parameters")));
-        sheet_text(table, field_text(network, "genome"));
+        text_table_add_text(table, won ? "winner" : kind);
+        text_table_add(table, summary_estimate(network, chosen_by(run, "", "accuracy").text,
+                                               chosen_by(run, "", "interval").text));
+        text_table_add(table, grouped(field_number(network, "parameters")));
+        text_table_add_text(table, field_text(network, "genome"));
     }
 }
 
@@ -115,16 +116,16 @@ static void put_finalists(FILE *page, const record *run) {
                 : "That difference is within the noise, so the search has not shown a gain.");
     }
     fputs("</p>\n", page);
-    sheet table = {0};
-    sheet_columns(&table, "",
-                  NAMES("Network",
-                        run->test.balanced ? "Balanced accuracy in % (95% range)"
-                                           : "Accuracy in % (95% range)",
-                        "Parameters", "Genome"));
+    text_table table = {0};
+    text_table_columns(&table, "",
+                       NAMES("Network",
+                             run->test.balanced ? "Balanced accuracy in % (95% range)"
+                                                : "Accuracy in % (95% range)",
+                             "Parameters", "Genome"));
     add_networks(&table, run, "finalists", "finalist");
     add_networks(&table, run, "random_networks", "random");
-    sheet_put_html(page, &table);
-    sheet_release(&table);
+    text_table_put_html(page, &table);
+    text_table_release(&table);
 }
 
 static void put_search(FILE *page, const record *run) {
@@ -144,21 +145,21 @@ static bool put_front_table(FILE *page, const record *run) {
     int columns[3];
     bool read = csv_read(&front, path_of("%s/front.csv", run->folder).text) &&
                 csv_find_header(&front, NAMES("parameters", "fitness", "genome"), 3, columns);
-    sheet table = {0};
+    text_table table = {0};
     bool accuracy = record_has_accuracy(run);
-    sheet_columns(&table, "", NAMES("Parameters", accuracy ? "Error" : "Fitness", "Genome"));
+    text_table_columns(&table, "", NAMES("Parameters", accuracy ? "Error" : "Fitness", "Genome"));
     for (int row = 0; read && row < front.row_count; row++) {
         double parameters = NAN, fitness = NAN;
         read = csv_number(&front, row, columns[0], &parameters) &&
                csv_number(&front, row, columns[1], &fitness);
-        sheet_add(&table, grouped(parameters));
-        sheet_add(&table,
-                  accuracy ? phrase_of("%.2f%%", 100 - 100 * fitness) : phrase_of("%g", fitness));
-        sheet_text(&table, csv_text(&front, row, columns[2]));
+        text_table_add(&table, grouped(parameters));
+        text_table_add(&table, accuracy ? phrase_of("%.2f%%", 100 - 100 * fitness)
+                                        : phrase_of("%g", fitness));
+        text_table_add_text(&table, csv_text(&front, row, columns[2]));
     }
     if (read)
-        sheet_put_html(page, &table);
-    sheet_release(&table);
+        text_table_put_html(page, &table);
+    text_table_release(&table);
     csv_release(&front);
     return read;
 }

@@ -5,7 +5,7 @@
 
 /* One file that needs no other. A part that cannot be made, for want of gnuplot, Graphviz or the
  * data set file, is replaced by a note, which also goes to standard error. */
-bool page_write(const record *run, const char *path);
+[[nodiscard]] bool page_write(const record *run, const char *path);
 
 /* For the page's parts. */
 

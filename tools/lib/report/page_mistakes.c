@@ -5,13 +5,15 @@
 #include "base/integers.h"
 #include "base/memory.h"
 #include "data/dataset.h"
-#include "render/sheet.h"
+#include "render/text_table.h"
 #include "render/thumbnail.h"
 #include "report/page.h"
 #include "settings/layout.h"
 
 /* Past MOST_CLASSES, the matrix keeps the classes with the most mistakes. */
-enum { MOST_CLASSES = 20, MOST_THUMBNAILS = 18, MOST_LEFT_OUT = 50 };
+constexpr int MOST_CLASSES = 20;
+constexpr int MOST_THUMBNAILS = 18;
+constexpr int MOST_LEFT_OUT = 50;
 
 typedef struct {
     int image, label, predicted;
@@ -20,7 +22,7 @@ typedef struct {
 
 typedef struct {
     dataset data;
-    cJSON *notes;
+    source_notes notes;
     answer *answers;
     int count;
 } test_results;
@@ -41,6 +43,7 @@ static bool read_answer(answer *read, const csv_table *file, int row, const int 
     return true;
 }
 
+/* Passes over the copies that the headline leaves out. */
 static bool read_answers(test_results *test, const record *run) {
     csv_table file;
     int columns[4];
@@ -48,8 +51,11 @@ static bool read_answers(test_results *test, const record *run) {
         csv_read(&file, path_of("%s/predictions.csv", run->folder).text) &&
         csv_find_header(&file, NAMES("image", "label", "predicted", "probability"), 4, columns);
     test->answers = allocate(file.row_count, sizeof *test->answers);
-    for (; read && test->count < file.row_count; test->count++)
-        read = read_answer(&test->answers[test->count], &file, test->count, columns, &test->data);
+    for (int row = 0; read && row < file.row_count; row++) {
+        answer *next = &test->answers[test->count];
+        read = read_answer(next, &file, row, columns, &test->data);
+        test->count += read && !dataset_has_earlier_copy(&test->data, next->image);
+    }
     csv_release(&file);
     return read;
 }
@@ -125,13 +131,12 @@ static void put_mistake(FILE *page, const test_results *test, const answer *one)
     fputs("<figure><img src=\"", page);
     put_thumbnail(page, data->pixels + one->image * shape_size(data->image), data->image);
     const char *label = data->class_names[one->label];
-    const cJSON *source = cJSON_GetArrayItem(field(test->notes, "sources"), one->image);
     page_put(page,
              "\" alt=\"%s\"><figcaption><b>%s</b>, taken for %s (%s)<small>%s</small></figcaption>"
              "</figure>\n",
              label, label, data->class_names[one->predicted],
              phrase_of("%.0f%%", 100 * one->probability).text,
-             cJSON_IsString(source) ? source->valuestring : "");
+             one->image < test->notes.source_count ? test->notes.sources[one->image] : "");
 }
 
 static void put_mistakes(FILE *page, test_results *test) {
@@ -149,16 +154,14 @@ static void put_mistakes(FILE *page, test_results *test) {
     fputs(shown ? "</div>\n" : "<p>The model made no mistake on the test pictures.</p>\n", page);
 }
 
-static void put_left_out(FILE *page, const cJSON *pictures) {
-    int count = cJSON_GetArraySize(pictures);
+static void put_left_out(FILE *page, const source_notes *notes) {
+    const int count = notes->left_out_count;
     if (count == 0)
         return;
     fprintf(page, "<h2>Pictures left out: %d</h2>\n<ul>\n", count);
-    for (int i = 0; i < count && i < MOST_LEFT_OUT; i++) {
-        const cJSON *entry = cJSON_GetArrayItem(pictures, i);
-        page_put(page, "<li><code>%s</code>: %s\n", field_text(entry, "file"),
-                 field_text(entry, "reason"));
-    }
+    for (int i = 0; i < count && i < MOST_LEFT_OUT; i++)
+        page_put(page, "<li><code>%s</code>: %s\n", notes->left_out[i].file,
+                 notes->left_out[i].reason);
     if (count > MOST_LEFT_OUT)
         fprintf(page, "<li>and %d more\n", count - MOST_LEFT_OUT);
     fputs("</ul>\n", page);
@@ -171,14 +174,13 @@ static bool put_test(FILE *page, const record *run) {
         return false;
     bool read = (field_is(run->data, "fingerprint", test.data.fingerprint.text) ||
                  fail("%s is not this run's data", file)) &&
-                read_answers(&test, run);
+                read_answers(&test, run) && dataset_read_notes(&test.data, &test.notes);
     if (read) {
-        test.notes = dataset_notes(&test.data);
         put_matrix(page, &test);
         put_mistakes(page, &test);
-        put_left_out(page, field(test.notes, "left_out"));
+        put_left_out(page, &test.notes);
     }
-    cJSON_Delete(test.notes);
+    notes_free(&test.notes);
     free(test.answers);
     dataset_close(&test.data);
     return read;

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "render/sheet.h"
+#include "render/text_table.h"
 #include "report/page.h"
 
 /* An interval wider than this makes an accuracy a rough one. */
@@ -87,22 +87,22 @@ void page_put_classes(FILE *page, const test_score *test) {
     fputs("<h2>Each class</h2>\n<p>Recall is the share of a class's pictures that the model "
           "recognises. Precision is how often it is right when it names that class.</p>\n",
           page);
-    sheet table = {};
-    sheet_columns(&table, "",
-                  (const char *[]){"Class", "Test pictures", "Recall", "Precision", nullptr});
+    text_table table = {};
+    text_table_columns(&table, "",
+                       (const char *[]){"Class", "Test pictures", "Recall", "Precision", nullptr});
     for (const class_score *each = card->classes; each < card->classes + card->class_count;
          each++) {
-        sheet_text(&table, each->name);
-        sheet_add(&table, grouped(each->count));
-        sheet_add(&table, page_share(each->recall));
-        sheet_add(&table, page_share(each->precision));
+        text_table_add_text(&table, each->name);
+        text_table_add(&table, grouped(each->count));
+        text_table_add(&table, page_share(each->recall));
+        text_table_add(&table, page_share(each->precision));
     }
-    sheet_put_html(page, &table);
-    sheet_release(&table);
+    text_table_put_html(page, &table);
+    text_table_release(&table);
 }
 
 /* Joins neighbouring bins, from the surest down, until each row has enough pictures. */
-static void add_bands(sheet *table, const scorecard *card) {
+static void add_bands(text_table *table, const scorecard *card) {
     int count = 0, below = card->pictures;
     double confidence = 0, right = 0;
     for (int bin = CONFIDENCE_BINS - 1; bin >= 0; bin--) {
@@ -115,9 +115,9 @@ static void add_bands(sheet *table, const scorecard *card) {
         right += each->count * each->accuracy;
         if (below > 0 && (count < FEWEST_IN_BAND || below < FEWEST_IN_BAND))
             continue;
-        sheet_add(table, page_share(confidence / count));
-        sheet_add(table, page_share(right / count));
-        sheet_add(table, grouped(count));
+        text_table_add(table, page_share(confidence / count));
+        text_table_add(table, page_share(right / count));
+        text_table_add(table, grouped(count));
         confidence = right = count = 0;
     }
 }
@@ -141,10 +141,10 @@ void page_put_calibration(FILE *page, const test_score *test) {
                  ? " The probabilities take every class to be equally likely "
                    "beforehand, so they overstate a rare class where it is as rare as here."
                  : "");
-    sheet table = {};
-    sheet_columns(&table, "",
-                  (const char *[]){"It says", "It is right on", "Test pictures", nullptr});
+    text_table table = {};
+    text_table_columns(&table, "",
+                       (const char *[]){"It says", "It is right on", "Test pictures", nullptr});
     add_bands(&table, card);
-    sheet_put_html(page, &table);
-    sheet_release(&table);
+    text_table_put_html(page, &table);
+    text_table_release(&table);
 }

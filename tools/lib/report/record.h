@@ -24,7 +24,7 @@ typedef struct {
 } record;
 
 /* `folder` must outlive the record. */
-bool record_read(record *run, const char *folder);
+[[nodiscard]] bool record_read(record *run, const char *folder);
 void record_release(record *run);
 
 /* Reads the run in each folder. nullptr if any fails, has no candidate with a fitness, or has

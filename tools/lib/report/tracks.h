@@ -31,7 +31,7 @@ typedef struct {
     int *best;     /* (iteration): the visit with the highest top-1 up to then */
 } track;
 
-enum { MAX_TRACKS = 16 };
+constexpr int MAX_TRACKS = 16;
 
 typedef struct {
     csv_table file; /* holds the text of the genomes */
@@ -42,10 +42,10 @@ typedef struct {
 
 /* A history of `finished_rows` rows is taken whole, though TRAININGS may have ended its last
  * iteration early. Any other keeps the iterations that every method has whole; it fails if none. */
-bool tracks_read(track_set *past, const char *path, int flock, int finished_rows);
+[[nodiscard]] bool tracks_read(track_set *past, const char *path, int flock, int finished_rows);
 
 /* The same, from `past->file`, which is all that `past` holds so far. */
-bool tracks_from_file(track_set *past, int flock, int finished_rows);
+[[nodiscard]] bool tracks_from_file(track_set *past, int flock, int finished_rows);
 
 void tracks_release(track_set *past);
 

@@ -75,7 +75,7 @@ static bool take_pairs(paired_sample *pairs, const csv_table *table, int start,
             return false;
         pairs->count++;
     }
-    return pairs->count > 0 || fail("%s has no pairs of numbers", table->name);
+    return true;
 }
 
 static bool take_unnamed_pairs(paired_sample *pairs, const csv_table *table) {

@@ -13,7 +13,7 @@ double stats_spearman(const double *first, const double *second, int count);
 /* Its 95% interval from `count` pairs, by Fisher's z with Fieller's variance. */
 interval stats_spearman_interval(double correlation, int count);
 
-enum { EXACT_SIGNED_RANK_PAIRS = 50 };
+constexpr int EXACT_SIGNED_RANK_PAIRS = 50;
 
 typedef struct {
     int n, zeros;           /* pairs that differ; pairs dropped because they don't */

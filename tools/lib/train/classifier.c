@@ -11,7 +11,8 @@
 
 /* Enough images to repay reading the weights, within a bound on their memory. */
 static int batch_size(const classifier *network) {
-    enum { MOST_PIXELS = 1 << 20, FEWEST = 2 };
+    constexpr int MOST_PIXELS = 1 << 20;
+    constexpr int FEWEST = 2;
     const shape input = network->plan->input;
     const int fitting = (int)larger(FEWEST, MOST_PIXELS / (input.height * input.width));
     return smaller(fitting, network->backend->on_gpu ? MAX_BATCH : MAX_BATCH / 4);
