@@ -167,7 +167,7 @@ static void resumes_to_the_same_bits_unless_damaged(void **state) {
     assert_int_equal(steps_left, 0);
     assert_memory_equal(resumed.weights, unbroken.weights, list.floats * sizeof(float));
 
-    job.seed++;
+    job.key = digest_of("another", 7);
     free(resumed.weights);
     assert_int_equal(train_at_most(job, 1, &resumed), TRAINING_INTERRUPTED);
     unlink(path);

@@ -54,6 +54,7 @@ static bool prepare(session *self, const run_context *run) {
                                 .seed = (uint64_t)field_number(job, "seed"),
                                 .backend = &self->backend,
                                 .checkpoint = self->checkpoint.text,
+                                .key = self->key,
                                 .checkpoint_seconds = run_number(run, "CHECKPOINT"),
                                 .progress = report,
                                 .context = self};

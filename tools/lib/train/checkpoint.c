@@ -23,7 +23,7 @@ static header sealed(header fields, const void *weights, const void *velocities,
 
 static header header_of(const checkpoint *state) {
     header fields = {
-        "crow-nas checkpoint 1\n", "", state->steps_done, state->loss_sum, state->seconds, ""};
+        "crow-nas checkpoint 2\n", "", state->steps_done, state->loss_sum, state->seconds, ""};
     memcpy(fields.training, state->training.text, sizeof fields.training);
     return fields;
 }
@@ -46,7 +46,9 @@ bool checkpoint_parse(checkpoint *state, const char *bytes, size_t size) {
     if (size != sizeof found + 2 * array)
         return fail("it has the wrong length");
     memcpy(&found, bytes, sizeof found);
-    if (memcmp(&found, &expected, offsetof(header, steps_done)) != 0)
+    /* Version 1 holds a digest of its own in place of the key, which only its file's name has. */
+    const bool keyless = strncmp(found.format, "crow-nas checkpoint 1\n", sizeof found.format) == 0;
+    if (!keyless && memcmp(&found, &expected, offsetof(header, steps_done)) != 0)
         return fail("it belongs to another training");
     const char *weights = bytes + sizeof found, *velocities = weights + array;
     if (memcmp(found.seal, sealed(found, weights, velocities, array).seal, sizeof found.seal) != 0)

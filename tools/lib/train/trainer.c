@@ -1,9 +1,7 @@
 #include "train/trainer.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -23,20 +21,6 @@ typedef struct {
     double started; /* on the clock, as if there had been no break */
 } session;
 
-static digest identity(const training *job, const recipe *chosen) {
-    cJSON *plan = plan_to_json(&job->plan);
-    char *plan_text = cJSON_PrintUnformatted(plan);
-    char *text = text_format("%d %s %s %d %d %a %d %" PRIu64 " %s%s", MATHEMATICS_VERSION,
-                             plan_text, job->data->fingerprint.text, job->images.first,
-                             job->images.count, job->epochs, chosen->batch, job->seed,
-                             job->backend->precision, job->balanced ? " balanced" : "");
-    digest key = digest_of(text, strlen(text));
-    free(text);
-    free(plan_text);
-    cJSON_Delete(plan);
-    return key;
-}
-
 static bool read_checkpoint(checkpoint *state, const char *path) {
     if (!path || !file_exists(path))
         return false;
@@ -53,7 +37,7 @@ static bool start(session *run) {
     tensor_list list;
     tensors_list(&run->job->plan, &list);
     checkpoint *state = &run->state;
-    *state = (checkpoint){.training = identity(run->job, &run->recipe),
+    *state = (checkpoint){.training = run->job->key,
                           .floats = list.floats,
                           .weights = allocate(list.floats, sizeof(float)),
                           .velocities = allocate(list.floats, sizeof(float))};

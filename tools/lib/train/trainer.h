@@ -5,7 +5,7 @@
 #include "train/loader.h"
 
 /* Part of every training's key. It rises with each change that alters a training's bits. */
-enum { MATHEMATICS_VERSION = 1 };
+constexpr int MATHEMATICS_VERSION = 1;
 
 typedef struct {
     network_plan plan; /* where its input is smaller than the data's images, they are shrunk */
@@ -15,9 +15,10 @@ typedef struct {
     int batch; /* 0 for the recipe's */
     uint64_t seed;
     const loaded_backend *backend;
-    bool balanced;             /* show each class equally often, however many images it has */
-    const char *checkpoint;    /* file to resume from and to save to, or nullptr */
-    double checkpoint_seconds; /* between saves; 0 for half a minute */
+    bool balanced;          /* show each class equally often, however many images it has */
+    const char *checkpoint; /* file to resume from and to save to, or nullptr */
+    digest key;             /* of all that decides the result; the checkpoint must have the same */
+    double checkpoint_seconds;                          /* between saves; 0 for half a minute */
     void (*progress)(double share_done, void *context); /* about once a second; may be nullptr */
     void *context;
 } training;
