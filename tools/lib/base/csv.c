@@ -10,7 +10,8 @@
 #include "base/memory.h"
 #include "base/options.h"
 
-enum { SAMPLE_BYTES = 1 << 16, NUMBER_BYTES = 128 };
+constexpr int SAMPLE_BYTES = 1 << 16;
+constexpr int NUMBER_BYTES = 128;
 
 typedef struct {
     csv_table *table;
@@ -102,6 +103,41 @@ static char likeliest_separator(const char *bytes, size_t size) {
     return best;
 }
 
+static const char DIGITS[] = "0123456789";
+
+/* The one point or comma in a plain number, or 0. */
+static char mark_in(const char *cell) {
+    cell += strspn(cell, "+-");
+    const char *mark = cell + strspn(cell, DIGITS);
+    if (*mark != '.' && *mark != ',')
+        return 0;
+    const size_t decimals = strspn(mark + 1, DIGITS);
+    return (char)(decimals && strchr("eE% ", mark[1 + decimals]) ? *mark : 0);
+}
+
+/* Such as 1,234 or 1.234, which is over a thousand to some and under two to others. */
+static bool could_be_thousands(const char *number) {
+    number += strspn(number, "+-");
+    const size_t lead = strspn(number, DIGITS);
+    return *number != '0' && lead >= 1 && lead <= 3 && strlen(number) == lead + 4 &&
+           strspn(number + lead + 1, DIGITS) == 3;
+}
+
+/* Commas between the cells go with decimal points, and semicolons mostly with decimal commas. */
+static char decimal_mark_of(const csv_table *table) {
+    bool points = false, commas = false;
+    for (const csv_row *row = table->rows; row < table->rows + table->row_count; row++)
+        for (int column = 0; column < row->cell_count; column++) {
+            const char *cell = table->text + table->cells[row->first_cell + column];
+            const char mark = mark_in(cell);
+            points |= mark == '.' && !could_be_thousands(cell);
+            commas |= mark == ',' && !could_be_thousands(cell);
+        }
+    if (points != commas)
+        return points ? '.' : ',';
+    return (char)(table->separator == ',' ? '.' : table->separator == ';' && !points ? ',' : 0);
+}
+
 bool csv_from_bytes(csv_table *table, const char *name, const char *bytes, size_t size) {
     *table = (csv_table){0};
     if (size >= INT_MAX)
@@ -117,6 +153,7 @@ bool csv_from_bytes(csv_table *table, const char *name, const char *bytes, size_
         csv_release(table);
         return fail("%s, line %d: a quote is never closed", name, unclosed);
     }
+    table->decimal_mark = decimal_mark_of(table);
     table->name = text_format("%s", name);
     table->ends_mid_line = size && bytes[size - 1] != '\n' && bytes[size - 1] != '\r';
     return true;
@@ -151,11 +188,15 @@ static int find_cell(const csv_table *table, csv_row row, int from, const char *
     return -1;
 }
 
-static bool take_header(csv_table *table, int row, const char *const *names, int count,
-                        const int *columns) {
+void csv_take_header(csv_table *table, int row) {
     table->header = table->rows[row];
     table->row_count -= row + 1;
     memmove(table->rows, table->rows + row + 1, (size_t)table->row_count * sizeof(csv_row));
+}
+
+static bool take_header(csv_table *table, int row, const char *const *names, int count,
+                        const int *columns) {
+    csv_take_header(table, row);
     for (int i = 0; i < count; i++)
         if (find_cell(table, table->header, columns[i] + 1, names[i]) >= 0)
             return fail("%s, line %d: two columns are named '%s'; rename one", table->name,
@@ -190,20 +231,15 @@ const char *csv_text(const csv_table *table, int row, int column) {
     return cell_of(table, table->rows[row], column);
 }
 
-/* Such as 1,234, which is over a thousand to some and under two to others. */
-static bool could_be_thousands(const char *number) {
-    number += strspn(number, "+-");
-    size_t lead = strspn(number, "0123456789");
-    return *number != '0' && lead >= 1 && lead <= 3 && number[lead] == ',' &&
-           strlen(number) == lead + 4;
-}
-
 bool csv_number(const csv_table *table, int row, int column, double *value) {
     const char *cell = csv_text(table, row, column);
     int line = table->rows[row].line;
-    if (table->separator != ';' && could_be_thousands(cell))
-        return fail("%s, line %d: '%s' could be thousands or a decimal; write it without the comma",
-                    table->name, line, cell);
+    const char mark = mark_in(cell);
+    if (mark && mark != table->decimal_mark && could_be_thousands(cell))
+        return fail(
+            "%s, line %d: '%s' could be thousands or a decimal; write thousands without the "
+            "%s, and a decimal with one more digit",
+            table->name, line, cell, mark == ',' ? "comma" : "point");
     char number[NUMBER_BYTES];
     int length = snprintf(number, sizeof number, "%s", cell);
     bool fits = length < NUMBER_BYTES;

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     char *name; /* of the file, for messages */
     char separator;
+    char decimal_mark;  /* '.' or ',' where the numbers in it show which, and otherwise 0 */
     bool ends_mid_line; /* normal from a person; from one of our tools, the file was cut */
     csv_row header;     /* empty until `csv_find_header` */
     csv_row *rows;      /* those with any text, and below the header once it is found */
@@ -31,6 +32,9 @@ void csv_release(csv_table *table);
  * above it, and sets each name's place in `columns`. Fails on a missing or repeated name. */
 bool csv_find_header(csv_table *table, const char *const *names, int count, int *columns);
 
+/* Takes this row as the header, and drops it and the rows above it. */
+void csv_take_header(csv_table *table, int row);
+
 /* The place of a further column in the header, or -1. */
 int csv_column(const csv_table *table, const char *name);
 
@@ -40,7 +44,9 @@ const char *csv_column_name(const csv_table *table, int column);
 /* A cell without the spaces around it; "" where the row has no such column. */
 const char *csv_text(const csv_table *table, int row, int column);
 
-/* Takes a decimal comma too, and reads "91%" as 0.91. Fails, naming the file and the line. */
+/* Takes a decimal point or comma, and reads "91%" as 0.91. Fails, naming the file and the line,
+ * also on a number such as 1.200 or 1,200 unless the file shows that its mark is the decimal one.
+ */
 bool csv_number(const csv_table *table, int row, int column, double *value);
 
 /* Writes one cell, quoted where it must be. Text that a spreadsheet would run as a formula gets an

@@ -6,7 +6,9 @@
 #include "base/memory.h"
 #include "data/readers.h"
 
-enum { SIDE = 32, PLANE = SIDE * SIDE, OFFICIAL_BATCHES = 5 };
+constexpr int SIDE = 32;
+constexpr int PLANE = SIDE * SIDE;
+constexpr int OFFICIAL_BATCHES = 5;
 
 bool cifar_parse(mapping file, int label_bytes, int classes, split_kind split, collection *images) {
     size_t record_bytes = (size_t)label_bytes + 3 * (size_t)PLANE;

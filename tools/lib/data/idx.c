@@ -10,7 +10,9 @@
 #include "base/memory.h"
 #include "data/readers.h"
 
-enum { LABELS_MAGIC = 0x801, IMAGES_MAGIC = 0x803, LARGEST_GZIP_RATIO = 1032 };
+constexpr int LABELS_MAGIC = 0x801;
+constexpr int IMAGES_MAGIC = 0x803;
+constexpr int LARGEST_GZIP_RATIO = 1032;
 
 typedef struct {
     mapping rest;

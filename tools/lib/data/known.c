@@ -13,7 +13,8 @@
 #include "data/download.h"
 #include "data/readers.h"
 
-enum { MAX_PLACES = 3, MAX_PARTS = 4 };
+constexpr int MAX_PLACES = 3;
+constexpr int MAX_PARTS = 4;
 
 struct known_set {
     const char *name;

@@ -1,4 +1,4 @@
-/* Tells which layout a tree has, by the names of its files. */
+/* Tells which official layout a tree has, by the names of its files. */
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,7 +48,7 @@ static bool is_only_set(const tree *files, const char *mark) {
     return true;
 }
 
-bool read_any_layout(const tree *files, picture_size size, collection *images) {
+const char *official_layout_mark(const tree *files) {
     const char *mark = nullptr;
     size_t best_rank = SIZE_MAX; /* the highest folder, and a readable set before pickles */
     for (int i = 0; i < files->count; i++) {
@@ -60,8 +60,10 @@ bool read_any_layout(const tree *files, picture_size size, collection *images) {
             best_rank = rank;
         }
     }
-    if (!mark)
-        return read_photos(files, size, images);
+    return mark;
+}
+
+bool read_official_layout(const tree *files, const char *mark, collection *images) {
     char *folder = text_format("%.*s", (int)folder_length(mark), mark);
     bool read = is_only_set(files, mark) && layout_marked_by(mark)->read(files, folder, images);
     free(folder);

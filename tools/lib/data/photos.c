@@ -1,10 +1,10 @@
-/* Photos with a folder a class. Folders for the splits may lie above the classes or inside each. */
-#include <fnmatch.h>
+/* A folder or archive of photos. Folders for the splits may lie above the classes or inside each.
+ */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "data/copies.h"
+#include "data/classes.h"
 #include "data/pictures.h"
 #include "data/readers.h"
 
@@ -19,26 +19,6 @@ static span folder_at(const char *path, int step) {
         if (step-- == 0)
             return (span){path, (int)(slash - path)};
     return (span){"", 0};
-}
-
-#define DECORATED(name) "?(seg_)" name "?([-_ ])?(set|data|dataset|images)*([0-9])"
-
-static bool is_named(span folder, const char *pattern) {
-    char name[32];
-    if (folder.length >= (int)sizeof name)
-        return false;
-    *(char *)mempcpy(name, folder.text, folder.length) = '\0';
-    return fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
-}
-
-static split_kind split_named(span folder) {
-    static const char *const patterns[] = {[SPLIT_TRAINING] = DECORATED("train?(ing)"),
-                                           [SPLIT_VALIDATION] = DECORATED("val?(id|idation)"),
-                                           [SPLIT_TEST] = DECORATED("test?(ing)")};
-    split_kind split = SPLIT_TRAINING;
-    while (split < SPLIT_NONE && !is_named(folder, patterns[split]))
-        split++;
-    return split;
 }
 
 /* The one folder that holds all the others, as an archive often has, or an empty span. */
@@ -84,32 +64,47 @@ static folder_layout layout_of(const labelled_picture *pictures, int count) {
     return (folder_layout){0, splits_in_classes ? 1 : -1};
 }
 
-/* Leaves out the pictures that have no class, and returns how many remain. */
-static int place(labelled_picture *pictures, int count, folder_layout layout, collection *images) {
+/* The folders that could name the class: those from `step` on, up to one that names a split. */
+static span class_folders(const char *path, int step, split_kind *split_below) {
+    span folders = folder_at(path, step);
+    *split_below = SPLIT_NONE;
+    for (span next; folders.length && (next = folder_at(path, ++step)).length &&
+                    (*split_below = split_named(next)) == SPLIT_NONE;)
+        folders.length += 1 + next.length;
+    return folders;
+}
+
+/* Leaves out the pictures that have no class or no split, and returns how many remain. */
+static int keep_placed(labelled_picture *pictures, int count, const char *classless,
+                       collection *images) {
     int placed = 0;
-    for (int i = 0; i < count; i++) {
-        labelled_picture each = pictures[i];
-        each.class_name = folder_at(each.source, layout.class_step);
-        each.split = layout.split_step < 0 ? SPLIT_TRAINING
-                                           : split_named(folder_at(each.source, layout.split_step));
-        if (each.split == SPLIT_NONE && layout.split_step > layout.class_step)
-            each.split = SPLIT_TRAINING;
-        if (!each.class_name.length)
-            collection_leave_out(images, each.source, "it is in no class's folder");
-        else if (each.split == SPLIT_NONE)
-            collection_leave_out(images, each.source, "it is in no train, val or test folder");
+    for (int i = 0; i < count; i++)
+        if (!pictures[i].class_name.length)
+            collection_leave_out(images, pictures[i].source, classless);
+        else if (pictures[i].split == SPLIT_NONE)
+            collection_leave_out(images, pictures[i].source,
+                                 "it is in no train, val or test folder");
         else
-            pictures[placed++] = each;
-    }
+            pictures[placed++] = pictures[i];
     return placed;
+}
+
+static void place(labelled_picture *pictures, int count, folder_layout layout) {
+    for (labelled_picture *each = pictures; each < pictures + count; each++) {
+        split_kind below;
+        each->class_name = class_folders(each->source, layout.class_step, &below);
+        each->split = layout.split_step == 0 ? split_named(folder_at(each->source, 0))
+                      : below == SPLIT_NONE  ? SPLIT_TRAINING
+                                             : below;
+    }
 }
 
 /* Taking a split for a class would train a classifier of nonsense, so doubt is a refusal. */
 static bool classes_are_no_splits(const tree *files, const labelled_picture *pictures, int count) {
     for (int i = 0; i < count; i++) {
-        span name = pictures[i].class_name;
+        span name = folder_at(pictures[i].source, 0);
         bool plausible =
-            is_named(name, "@(train|valid)") && !folder_at(pictures[i].source, 1).length;
+            span_matches(name, "@(train|valid)") && !folder_at(pictures[i].source, 1).length;
         if (!plausible && split_named(name) != SPLIT_NONE)
             return fail(
                 "%s: '%.*s' may be a class or a split; rename the class, or give each split "
@@ -123,7 +118,7 @@ static bool classes_are_no_splits(const tree *files, const labelled_picture *pic
 static bool all_classes_have_splits(const tree *files, const labelled_picture *pictures,
                                     int count) {
     for (int first = 0, end = 0; first < count; first = end) {
-        const span name = pictures[first].class_name;
+        const span name = folder_at(pictures[first].source, 0);
         bool has_splits = false;
         for (; end < count && strncmp(pictures[end].source, name.text, name.length + 1) == 0; end++)
             has_splits |= split_named(folder_at(pictures[end].source, 1)) != SPLIT_NONE;
@@ -135,8 +130,9 @@ static bool all_classes_have_splits(const tree *files, const labelled_picture *p
     return true;
 }
 
-static bool has_classes(const tree *files, int pictures, const collection *images) {
-    if (images->classes == 1)
+static bool has_classes(const tree *files, int pictures, const reading *job,
+                        const collection *images) {
+    if (images->classes == 1 && !job->model)
         return fail("%s has only one class, '%s'; " PHOTO_LAYOUT, files->root,
                     images->class_names[0]);
     return images->classes ||
@@ -144,23 +140,84 @@ static bool has_classes(const tree *files, int pictures, const collection *image
                 pictures ? "no folders of classes" : "no pictures and no known data set");
 }
 
-bool read_photos(const tree *files, picture_size size, collection *images) {
+static bool label_by_folders(const tree *files, const reading *job, labelled_picture *pictures,
+                             int *count, collection *images) {
+    const folder_layout layout = layout_of(pictures, *count);
+    place(pictures, *count, layout);
+    *count = keep_placed(pictures, *count, "it is in no class's folder", images);
+    return (layout.split_step >= 0 || classes_are_no_splits(files, pictures, *count)) &&
+           (layout.split_step < 1 || all_classes_have_splits(files, pictures, *count)) &&
+           (classes_from_folders(job, pictures, *count) || fail("%s: %s", files->root, failure()));
+}
+
+static bool label_by_names(const tree *files, const reading *job, labelled_picture *pictures,
+                           int *count, collection *images) {
+    if (!classes_from_names(job, pictures, *count))
+        return fail("%s: %s", files->root, failure());
+    *count = keep_placed(pictures, *count, "its name holds no class", images);
+    return true;
+}
+
+/* Whether the pictures all lie in one folder, or in one for each split. If so, sets their splits.
+ */
+static bool lie_together(labelled_picture *pictures, int count) {
+    span only = {"", 0};
+    bool several = false, all_are_splits = true;
+    for (labelled_picture *each = pictures; each < pictures + count; each++) {
+        const span folder = folder_at(each->source, 0), inner = folder_at(each->source, 1);
+        if ((inner.length && span_compare(folder, inner)) || folder_at(each->source, 2).length)
+            return false;
+        each->split = split_named(folder);
+        several |= only.length && folder.length && span_compare(only, folder);
+        all_are_splits &= !folder.length || each->split != SPLIT_NONE;
+        only = folder.length ? folder : only;
+    }
+    for (int i = 0; !several && i < count; i++)
+        pictures[i].split = SPLIT_TRAINING;
+    return !several || all_are_splits;
+}
+
+/* Sets `index` to the one list that could label the pictures, or -1. */
+static bool find_list(const tree *files, int *index) {
+    *index = -1;
+    for (int i = 0; i < files->count; i++) {
+        const span name = span_of(basename(files->files[i].path));
+        if (!span_matches(name, "@(*.[ct]sv|train.txt|labels.txt)") ||
+            span_matches(name, "?(*[-_ ])@(test|val?(id|idation)|*submission|classes)[-_. ]*"))
+            continue;
+        if (*index >= 0)
+            return fail(
+                "%s has no folders of classes, and several lists (%s and %s); name one as DATA",
+                files->root, files->files[*index].path, files->files[i].path);
+        *index = i;
+    }
+    return true;
+}
+
+bool read_photos(const tree *files, label_list *list, reading *job, collection *images) {
     picture_list found = pictures_in(files);
-    labelled_picture *pictures = allocate(found.count, sizeof *pictures);
-    for (int i = 0; i < found.count; i++)
+    int count = found.count, list_index = -1;
+    labelled_picture *pictures = allocate(count, sizeof *pictures);
+    for (int i = 0; i < count; i++)
         pictures[i] = (labelled_picture){.file = found.indices[i],
                                          .source = files->files[found.indices[i]].path};
     images->photos = true;
-    strip_wrappers(pictures, found.count);
-    folder_layout layout = layout_of(pictures, found.count);
-    int count = place(pictures, found.count, layout, images);
-    bool read = (layout.split_step >= 0 || classes_are_no_splits(files, pictures, count)) &&
-                (layout.split_step < 1 || all_classes_have_splits(files, pictures, count)) &&
-                labelled_classify(pictures, count, images) &&
-                has_classes(files, found.count, images) &&
-                labelled_decode(files, pictures, count, size, images);
-    if (read)
-        copies_find(images);
+    strip_wrappers(pictures, count);
+    const bool together = count && lie_together(pictures, count) &&
+                          !model_has_class(job, folder_at(pictures[0].source, 0));
+    const bool named = together && names_hold_classes(job, pictures, count);
+    const bool list_is_sound =
+        !together || (find_list(files, &list_index) &&
+                      (list_index < 0 || list_open_in(list, files, list_index, job)));
+    bool read = list_is_sound || named;
+    if (list_is_sound && list_index >= 0)
+        read = list_read(list, files, job, images);
+    else
+        read = read &&
+               (named ? label_by_names : label_by_folders)(files, job, pictures, &count, images) &&
+               labelled_classify(pictures, count, images) &&
+               has_classes(files, found.count, job, images) &&
+               labelled_decode(files, pictures, count, job, images);
     free(pictures);
     free(found.indices);
     return read;

@@ -25,6 +25,10 @@ static inline uint8_t pixel_range_map(pixel_range range, double value) {
     return level >= 255 ? 255 : level > 0 ? (uint8_t)(level + 0.5) : 0;
 }
 
+/* A range for pictures with these lowest and highest values. It passes over the most extreme
+ * hundredth of them, and has round ends, so that one more picture rarely changes it. */
+pixel_range pixel_range_covering(const pixel_range *levels, int count);
+
 /* Adds "pixel_range": [low, high] to `object`, if the range is set. */
 void pixel_range_to_json(pixel_range range, cJSON *object);
 

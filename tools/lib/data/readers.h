@@ -1,14 +1,22 @@
 /* One reader for each layout that DATA may have. */
 #pragma once
 
-#include "data/labelled.h"
+#include "data/list.h"
 
-#define PHOTO_LAYOUT \
-    "photos need a folder for each class, as in pets/cats/1.jpg and pets/dogs/2.jpg"
+#define PHOTO_LAYOUT                                                                 \
+    "photos need a folder for each class (pets/cats/1.jpg), the class in each name " \
+    "(pets/cat.1.jpg) or a list (labels.csv)"
 
-/* Finds an official layout at any depth, or else reads photos. `size` applies only to those. */
+/* The path of a file that belongs to an official layout, at any depth, or nullptr. */
+const char *official_layout_mark(const tree *files);
+[[nodiscard]] bool read_official_layout(const tree *files, const char *mark, collection *images);
+
+/* Takes the classes from the folders or, where there are none, from a list that lies with the
+ * pictures, which it opens as `list`, or from the files' names. */
+[[nodiscard]] bool read_photos(const tree *files, label_list *list, reading *job,
+                               collection *images);
+
 bool read_any_layout(const tree *files, picture_size size, collection *images);
-bool read_photos(const tree *files, picture_size size, collection *images);
 
 /* Each gets the `folder` of the tree, "" or with a final slash, that holds the layout. */
 bool read_idx(const tree *files, const char *folder, collection *images);

@@ -32,8 +32,9 @@ static void label_by_folder(const tree *files, const char *folder, labelled_pict
         const char *path = files->files[file].path + strlen(folder);
         bool trains = strncmp(path, "train/", 6) == 0;
         if ((trains || strncmp(path, "val/n", 5) == 0) && strchr(strchr(path, '/') + 1, '/'))
-            by_file[file] = (labelled_picture){file, path, word_at(strchr(path, '/') + 1),
-                                               trains ? SPLIT_TRAINING : SPLIT_TEST, 0};
+            by_file[file] = (labelled_picture){
+                file, path,   word_at(strchr(path, '/') + 1), trains ? SPLIT_TRAINING : SPLIT_TEST,
+                0,    nullptr};
     }
     free(found.indices);
 }
@@ -50,8 +51,8 @@ static bool label_by_annotations(const tree *files, const char *folder, char *an
         if (file < 0)
             return false;
         span wnid = word_at(line + name.length + strspn(line + name.length, " \t"));
-        by_file[file] =
-            (labelled_picture){file, files->files[file].path + strlen(folder), wnid, SPLIT_TEST, 0};
+        by_file[file] = (labelled_picture){
+            file, files->files[file].path + strlen(folder), wnid, SPLIT_TEST, 0, nullptr};
     }
     return true;
 }
@@ -112,11 +113,13 @@ bool read_tiny_imagenet(const tree *files, const char *folder, collection *image
     for (int i = 0; i < files->count; i++)
         if (pictures[i].source)
             pictures[count++] = pictures[i];
+    reading job = {.size.most = MAX_IMAGE_SIDE};
     read = read && labelled_classify(pictures, count, images) &&
            has_listed_classes(files, folder, images) &&
-           labelled_decode(files, pictures, count, (picture_size){0, MAX_IMAGE_SIDE}, images);
+           labelled_decode(files, pictures, count, &job, images);
     if (read)
         name_in_words(files, folder, images);
+    reading_free(&job);
     free(annotations);
     free(pictures);
     return read;

@@ -35,9 +35,25 @@ static int by_path(const void *a, const void *b) {
     return strcmp(((const tree_file *)a)->path, ((const tree_file *)b)->path);
 }
 
-void tree_sort(tree *files) {
+static void tree_sort(tree *files) {
     if (files->count)
         qsort(files->files, files->count, sizeof *files->files, by_path);
+}
+
+void tree_sort_and_drop_replaced(tree *files) {
+    tree_sort(files);
+    int kept = 0;
+    for (int i = 0; i < files->count; i++) {
+        tree_file each = files->files[i], *last = kept ? &files->files[kept - 1] : nullptr;
+        if (!last || strcmp(last->path, each.path) != 0) {
+            files->files[kept++] = each;
+            continue;
+        }
+        if (each.offset > last->offset)
+            *last = (tree_file){last->path, each.offset, each.size};
+        free(each.path);
+    }
+    files->count = kept;
 }
 
 int tree_find(const tree *files, const char *path) {
@@ -87,11 +103,24 @@ bool tree_open(tree *files, const char *root, int depth) {
     return listed;
 }
 
+void tree_stamp_only(tree *files, const bool *marked) {
+    uint64_t stamps = 0;
+    for (int i = 0; i < files->count; i++) {
+        char *path = marked[i] ? tree_full_path(files, i) : nullptr;
+        struct stat status;
+        if (path && stat(path, &status) == 0)
+            stamps += stamp_of(files->files[i].path, &status);
+        free(path);
+    }
+    files->stamp = digest_of(&stamps, sizeof stamps);
+}
+
 void tree_close(tree *files) {
     for (int i = 0; i < files->count; i++)
         free(files->files[i].path);
     free(files->files);
     free(files->root);
+    free(files->rasters);
     if (files->spool >= 0)
         close(files->spool);
     *files = TREE_EMPTY;
@@ -99,6 +128,8 @@ void tree_close(tree *files) {
 
 char *tree_full_path(const tree *files, int index) {
     const char *path = files->files[index].path;
+    if (*path == '/')
+        return text_format("%s", path);
     return text_format("%s%s%s", files->root, *path ? "/" : "", path);
 }
 

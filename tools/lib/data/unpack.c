@@ -11,7 +11,7 @@
 #include "base/memory.h"
 #include "data/tree.h"
 
-enum { BLOCK_BYTES = 1 << 18 };
+constexpr int BLOCK_BYTES = 1 << 18;
 
 /* tar stores a hard link as the name of an earlier member. */
 typedef struct {
@@ -39,6 +39,11 @@ static la_ssize_t read_gzip(struct archive *archive, void *context, const void *
 
 static bool fail_to_read(const tree *files, const reader *from) {
     const char *cause = archive_error_string(from->archive);
+    if (cause && strcasestr(cause, "unsupported ZIP compression"))
+        return fail(
+            "%s is compressed in a way that libarchive cannot read, such as Deflate64, which "
+            "Windows uses above 2 GB; unpack it with unzip and name the folder",
+            files->root);
     return fail("%s is not a folder or a whole zip or tar archive: %.*s", files->root,
                 cause ? (int)strcspn(cause, "\n") : 0, cause ? cause : "");
 }
@@ -140,23 +145,6 @@ static bool open_spool(tree *files, const char *scratch) {
     return opened;
 }
 
-/* An updated tar file holds a name twice, and the later member counts. */
-static void sort_and_drop_replaced(tree *files) {
-    tree_sort(files);
-    int kept = 0;
-    for (int i = 0; i < files->count; i++) {
-        tree_file each = files->files[i], *last = kept ? &files->files[kept - 1] : nullptr;
-        if (!last || strcmp(last->path, each.path) != 0) {
-            files->files[kept++] = each;
-            continue;
-        }
-        if (each.offset > last->offset)
-            *last = (tree_file){last->path, each.offset, each.size};
-        free(each.path);
-    }
-    files->count = kept;
-}
-
 static bool add_links(tree *files, const hard_links *links) {
     const int members = files->count;
     for (int i = 0; i < links->names.count; i++) {
@@ -183,9 +171,9 @@ bool tree_unpack(tree *files, const char *scratch) {
     uselocale(before);
     if (utf8)
         freelocale(utf8);
-    sort_and_drop_replaced(files);
+    tree_sort_and_drop_replaced(files);
     unpacked = unpacked && add_links(files, &links);
-    sort_and_drop_replaced(files);
+    tree_sort_and_drop_replaced(files);
     tree_close(&links.names);
     tree_close(&links.targets);
     return unpacked;
