@@ -29,8 +29,11 @@ include $(STAGES)
 
 export CROW_GIVEN := $(filter-out $(KNOBS),$(TYPED))
 
+# It builds nothing, so that it answers at once also in a fresh checkout.
 .PHONY: help
 help: ## list the targets and settings
 	@awk -f $(ROOT)stages/help.awk $(ROOT)Makefile $(ROOT)stages/search.mk \
-	    $(filter-out %/search.mk,$(STAGES)) $(ROOT)stages/experiments/*.ini \
-	    $(ROOT)tools/lib/settings/setting_table.c
+	    $(filter-out %/search.mk,$(STAGES)) $(ROOT)stages/experiments/*.ini
+	@printf '\nSettings:\n'
+	@$(if $(wildcard $(BIN)/list-settings),$(BIN)/list-settings, \
+	    echo '  docs/reference.md describes them; after `make tools`, they are also listed here')

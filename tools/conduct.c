@@ -6,12 +6,14 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/options.h"
-#include "budget/timing.h"
+#include "budget/pace.h"
+#include "run/command_line.h"
 #include "run/folder.h"
 #include "run/make.h"
-#include "run/order.h"
+#include "run/placement.h"
 #include "run/resolve.h"
 #include "run/stopping.h"
+#include "settings/settings_json.h"
 
 static const char USAGE[] =
     "GOAL [NAME=value]...\n"
@@ -56,7 +58,7 @@ static bool search(const run_context *run, search_history *history, display *scr
 static bool finish(const run_context *run, const search_history *history, display *screen) {
     if (!make_finalists(screen))
         return false;
-    must(timing_settle_winner(run, history) && folder_write_settings(run));
+    must(pace_measure_winner(run, history));
     return make_outputs(screen);
 }
 
@@ -90,14 +92,14 @@ static void claim_new(const char *folder) {
 }
 
 /* An experiment that runs for the sake of another leaves the advice to that one. */
-static void advise_on_interrupt(const run_order *order, const char *command) {
+static void advise_on_interrupt(const command_line *order, const char *command) {
     child_on_interrupt(order->before
                            ? ""
                            : text_format("\nstopped; to go on, run the same command again%s%s\n",
                                          command ? ", or: " : "", command ? command : ""));
 }
 
-static int conduct(const run_context *run, const run_order *order, int workers) {
+static int conduct(const run_context *run, const command_line *order, int workers) {
     const char *folder = order->folder.text;
     char *command = display_resume_command(run->settings, folder);
     advise_on_interrupt(order, command);
@@ -119,8 +121,8 @@ static int conduct(const run_context *run, const run_order *order, int workers) 
 }
 
 int main(int argc, char **argv) {
-    run_order order = {.root = ".",
-                       .request = {.jobs = make_jobs_asked(), .started = clock_seconds()}};
+    command_line order = {.root = ".",
+                          .request = {.jobs = make_jobs_asked(), .started = clock_seconds()}};
     int parent = 0;
     const option options[] = {
         {"parent", "PID", "end when this process, the parent, does", .integer = &parent},
@@ -132,7 +134,7 @@ int main(int argc, char **argv) {
     const operands arguments = options_parse(argc, argv, USAGE, options);
     if (arguments.count < 1)
         die_usage("name a goal; see --help");
-    if (!order_read(&order, arguments))
+    if (!command_line_read(&order, arguments))
         die_usage("%s", failure());
     /* A run that outlived its make would hold the folder against the next one. */
     if (parent && !child_bind_to(parent))
@@ -140,14 +142,16 @@ int main(int argc, char **argv) {
     advise_on_interrupt(&order, nullptr);
 
     const cJSON *stored = claim_if_begun(order.folder.text);
-    must(order_run_prerequisite(&order, stored));
+    must(command_line_run_prerequisite(&order, stored));
     run_context run;
-    must(resolve_run(&run, &order.request, order.given, stored));
+    run_settings begun;
+    must(!stored || settings_from_json(stored, &begun));
+    must(resolve_settings(&run, &order.request, stored ? &begun : nullptr));
     if (run_trains(&run) && run_integer(&run, "mathematics") != MATHEMATICS_VERSION)
         return show_other_version(&run, order.folder.text);
     if (!stored)
         claim_new(order.folder.text);
-    const int workers = resolve_workers(&run, order.request.jobs);
+    const int workers = placement_workers(&run, order.request.jobs);
     if (workers < order.request.jobs)
         notice("memory holds only %d trainings at a time", workers);
     return conduct(&run, &order, workers);

@@ -36,7 +36,7 @@ install_from() {
     local build=$1 copy=$home.part
     rm -rf "$copy"
     mkdir -p "$copy/build" "$(dirname "$command")" "$(dirname "$manual")"
-    cp -R --parents Makefile LICENSE stages figures/*.gp tools/lib/settings/setting_table.c "$copy"
+    cp -R --parents Makefile LICENSE stages figures/*.gp "$copy"
     cp -R "$build/bin" "$build/lib" "$copy/build"
     copy_libraries "$build/deps" "$copy/build"
     rm "$copy"/stages/{setup,kernels,torch,test,lint,bench,gpu,soak,install}.mk

@@ -102,7 +102,7 @@ load runs
 }
 
 @test "make help and the reference name every setting" {
-    names=$(grep -oP '^    \{"\K[A-Z_]+' "$ROOT/tools/lib/settings/setting_table.c")
+    names=$("$CROW_BIN/list-settings" | awk '{ print $1 }')
     help=$(crow_make help)
     (($(wc -l <<<"$names") > 40))
     for name in $names; do

@@ -5,8 +5,9 @@
 #include "base/clock.h"
 #include "train/recipe.h"
 
-enum { FEWEST_STEPS = 2, FIT_ROUNDS = 200 };
-static const double FIT_STIFFNESS = 0.02;
+constexpr int FEWEST_STEPS = 2;
+constexpr int FIT_ROUNDS = 200;
+constexpr double FIT_STIFFNESS = 0.02;
 
 /* Stands between the trainer and its back end. The first step is not timed, since it pays for
  * touching the memory, which varies far more than a step does. */
@@ -47,9 +48,11 @@ bool probe_training(const training *job, double seconds, probe *measured) {
     trained_network trained;
     const training_status status = train_network(&start, &trained);
     free(trained.weights);
-    pace_work_of_step(&job->plan, start.batch, measured->shares);
+    const double step_seconds = (stopwatch.ended - stopwatch.started) / stopwatch.steps;
+    measured->ready = stopwatch.started - START_STEPS * step_seconds;
+    work_of_step(job, start.batch, measured->shares);
     for (int kind = 0; kind < WORK_KINDS; kind++)
-        measured->shares[kind] *= stopwatch.steps / (stopwatch.ended - stopwatch.started);
+        measured->shares[kind] /= step_seconds;
     return stopwatch.done || (status != TRAINING_INTERRUPTED && stopwatch.steps > 0);
 }
 
@@ -62,8 +65,8 @@ static double weighted_sum(const double *factors, const probe *measured) {
 
 /* Least squares, one factor at a time. None is negative, and each is drawn toward a common factor,
  * so that a few probes are enough. */
-cJSON *probe_fit(const probe *probes, int count) {
-    double total = 0, factors[WORK_KINDS];
+void probe_fit(const probe *probes, int count, double factors[WORK_KINDS]) {
+    double total = 0;
     for (int i = 0; i < count; i++)
         for (int kind = 0; kind < WORK_KINDS; kind++)
             total += probes[i].shares[kind];
@@ -79,5 +82,4 @@ cJSON *probe_fit(const probe *probes, int count) {
         }
         factors[kind] = fmax(0, factors[kind] - slope / curvature);
     }
-    return cJSON_CreateDoubleArray(factors, WORK_KINDS);
 }

@@ -5,12 +5,15 @@
 
 #include "base/csv.h"
 #include "base/file.h"
+#include "base/integers.h"
 #include "base/memory.h"
 #include "data/import.h"
 #include "data/known.h"
-#include "job/job.h"
+#include "settings/layout.h"
 #include "settings/setting_table.h"
-#include "settings/settings.h"
+
+/* Classes are uneven where the largest has so many times the images of the smallest. */
+constexpr double UNEVEN_RATIO = 1.5;
 
 /* Larger pictures pay only where there is time to train on them. */
 static int photo_limit(double seconds) {
@@ -28,85 +31,113 @@ static double chance_of(const dataset *data) {
     return (double)most / data->validation.count;
 }
 
-static cJSON *describe(const dataset *data, const char *source, const char *file) {
-    cJSON *about = cJSON_CreateObject(), *facts = dataset_describe(data),
-          *notes = dataset_notes(data);
-    put_text(about, "name", path_name(source).text);
-    put_text(about, "fingerprint", data->fingerprint.text);
-    put_text(about, "file", file);
-    put_fields(about, facts,
-               NAMES("height", "width", "channels", "classes", "training", "validation", "test",
-                     "photos"));
-    put_number(about, "chance", chance_of(data));
-    put_number(about, "skipped_pictures", cJSON_GetArraySize(field(notes, "left_out")));
-    cJSON_Delete(facts);
-    cJSON_Delete(notes);
-    return about;
+static bool has_uneven_classes(const dataset *data) {
+    int *counts = allocate(data->classes, sizeof *counts), most = 0, fewest = INT_MAX;
+    for (int i = 0; i < data->test.first; i++)
+        counts[data->labels[i]]++;
+    for (int c = 0; c < data->classes; c++) {
+        most = counts[c] > most ? counts[c] : most;
+        fewest = counts[c] ? smaller(fewest, counts[c]) : fewest;
+    }
+    free(counts);
+    return most >= UNEVEN_RATIO * fewest;
 }
 
-bool inputs_attach_data(cJSON *settings, dataset *data) {
-    settle_number(settings, "photo_limit", photo_limit(field_number(settings, "TIME")));
-    const import_request request = {.data = field_text(settings, "DATA"),
-                                    .data_dir = field_text(settings, "DATA_DIR"),
-                                    .server = field_text(settings, "DATA_SERVER"),
-                                    .cache = field_text(settings, "CACHE"),
-                                    .seed = field_integer(settings, "SPLIT_SEED"),
-                                    .side = field_integer(settings, "PHOTO_SIZE"),
-                                    .max_side = field_integer(settings, "photo_limit"),
-                                    .mirrors = field_is(settings, "MIRRORS", "yes") ? MIRRORS_YES
-                                               : field_is(settings, "MIRRORS", "no")
-                                                   ? MIRRORS_NO
-                                                   : MIRRORS_AUTO};
-    char *file = import_data(&request, data);
-    const bool attached =
-        file && settings_describe_data(settings, "DATA", describe(data, request.data, file));
-    free(file);
-    if (!known_set_named(request.data)) /* so that the run can go on from any folder */
-        put_text(settings, "DATA", path_absolute(request.data).text);
+/* A run that resumes keeps all this as it was. The paper's experiments measure top-1. */
+static void describe(run_settings *settings, const dataset *data) {
+    if (!settings->metric && !settings->evaluate)
+        settings->metric =
+            !settings->experiment && has_uneven_classes(data) ? METRIC_BALANCED : METRIC_TOP1;
+    data_facts *facts = &settings->data;
+    facts->image = data->image;
+    facts->classes = data->classes;
+    facts->training = data->training.count;
+    facts->validation = data->validation.count;
+    facts->test = data->test.count;
+    facts->photos = data->photos;
+    facts->chance = chance_of(data);
+    facts->validation_trials = data->validation.count;
+}
+
+static bool count_skipped(data_facts *facts, const dataset *data) {
+    source_notes notes = {0};
+    const bool read = dataset_read_notes(data, &notes);
+    facts->skipped_pictures = notes.left_out_count;
+    notes_free(&notes);
+    return read;
+}
+
+bool inputs_attach_data(run_settings *settings) {
+    const char *source = settings->data_source;
+    const bool resumes = *settings->data.fingerprint.text, is_path = !known_set_named(source);
+    if (!settings->photo_limit)
+        settings->photo_limit = photo_limit(settings->time);
+    const import_request request = {.data = source,
+                                    .data_dir = settings->data_dir,
+                                    .server = settings->data_server,
+                                    .cache = settings->cache,
+                                    .seed = settings->split_seed,
+                                    .side = value_or(settings->photo_size, 0),
+                                    .max_side = settings->photo_limit,
+                                    .mirrors = settings->mirrors,
+                                    .labels = settings->labels,
+                                    .resumes = resumes ? settings->data.fingerprint.text : nullptr};
+    dataset data = {0};
+    char *file = import_data(&request, &data);
+    if (!file && resumes && is_path && !file_exists(source))
+        fail("%s, the data of this run, is gone; if it has moved, give DATA=its new place", source);
+    const bool attached = file &&
+                          settings_note_source(settings, "DATA", source, data.fingerprint) &&
+                          count_skipped(&settings->data, &data);
+    if (attached && !resumes)
+        describe(settings, &data);
+    dataset_close(&data);
+    free(settings->data.file);
+    settings->data.file = file;
+    if (is_path) /* so that the run can go on from any folder */
+        settings_replace_text(&settings->data_source, path_absolute(source).text);
     return attached;
 }
 
-/* Each crow's memory in its last row. */
-static cJSON *final_memories(const char *folder) {
+/* Each crow's memory in its last row. `memories` has room for MAX_FLOCK. */
+static bool read_final_memories(const char *folder, genome_text *memories, int *count) {
     static const char *const names[] = {"crow", "memory"};
     int columns[COUNT_OF(names)];
     csv_table history;
-    if (!file_exists(path_of("%s/" SUMMARY_FILE, folder).text)) {
-        fail("FROM=%s is not a finished run: it has no " SUMMARY_FILE, folder);
-        return nullptr;
-    }
+    if (!file_exists(path_of("%s/" SUMMARY_FILE, folder).text))
+        return fail("FROM=%s is not a finished run: it has no " SUMMARY_FILE, folder);
     if (!csv_read(&history, path_of("%s/" HISTORY_FILE, folder).text))
-        return nullptr;
+        return false;
     bool valid = csv_find_header(&history, names, COUNT_OF(names), columns) &&
                  ((history.row_count && !history.ends_mid_line) || fail("%s is cut", history.name));
-    const char **memories = allocate(MAX_FLOCK, sizeof *memories);
-    int count = 0;
     for (int row = 0; valid && row < history.row_count; row++) {
         double bird;
         valid = csv_number(&history, row, columns[0], &bird) &&
-                ((bird >= 0 && bird <= count && bird < MAX_FLOCK) ||
+                ((bird >= 0 && bird <= *count && bird < MAX_FLOCK) ||
                  fail("%s has crows out of order", history.name));
         if (valid) {
-            memories[(int)bird] = csv_text(&history, row, columns[1]);
-            count += (int)bird == count;
+            memories[(int)bird] = genome_text_of(csv_text(&history, row, columns[1]));
+            *count += (int)bird == *count;
         }
     }
-    cJSON *start = valid ? cJSON_CreateStringArray(memories, count) : nullptr;
-    free(memories);
     csv_release(&history);
-    return start;
+    return valid;
 }
 
-bool inputs_attach_start(cJSON *settings) {
-    cJSON *start = final_memories(field_text(settings, "FROM"));
-    if (!start)
-        return false;
-    const bool same =
-        !field(settings, "start") || cJSON_Compare(start, field(settings, "start"), true);
-    put(settings, "start", start);
-    return same || fail("FROM=%s does not hold the flock that this run began with; leave it out, "
-                        "or choose another OUT",
-                        field_text(settings, "FROM"));
+bool inputs_attach_start(run_settings *settings, bool resumes) {
+    genome_text *start = allocate(MAX_FLOCK, sizeof *start);
+    int count = 0;
+    const bool read = read_final_memories(settings->from, start, &count);
+    bool same = count == settings->start_count;
+    for (int i = 0; same && i < count; i++)
+        same = strcmp(start[i].text, settings->start[i].text) == 0;
+    free(settings->start);
+    settings->start = start;
+    settings->start_count = count;
+    return read && (same || !resumes ||
+                    fail("FROM=%s does not hold the flock that this run began with; leave it out, "
+                         "or choose another OUT",
+                         settings->from));
 }
 
 static const struct {
@@ -130,42 +161,42 @@ static bool find_list_columns(const csv_table *list, int *columns) {
     return true;
 }
 
-static bool read_listed(const run_context *run, const csv_table *list, const int *columns, int line,
-                        cJSON *row) {
+/* A row is trained as a candidate of a run that has the row's values for its settings. */
+static bool read_listed(run_context *row_run, const csv_table *list, const int *columns, int line) {
     for (int i = 0; i < COUNT_OF(LIST_COLUMNS); i++) {
         const setting *entry = setting_named(LIST_COLUMNS[i].setting);
-        const int column = columns[i];
         double value;
-        if (!*csv_text(list, line, column))
+        if (!*csv_text(list, line, columns[i]))
             continue;
-        if (!csv_number(list, line, column, &value))
+        if (!csv_number(list, line, columns[i], &value))
             return false;
-        cJSON *checked = setting_parse(entry, path_of("%.15g", value).text);
-        if (!checked)
-            return fail("%s, line %d: %s", list->name, list->rows[line].line, failure());
-        put(row, LIST_COLUMNS[i].field, checked);
+        if (!setting_set_number(&row_run->setting, entry, value))
+            return fail("%s, line %d: %s=%.15g: %s", list->name, list->rows[line].line, entry->name,
+                        value, failure());
     }
-    row_limit_to_data(run, row);
-    training wanted;
-    return row_training(run, row, &wanted) ||
-           fail("%s, line %d: %s", list->name, list->rows[line].line, failure());
+    return true;
 }
 
 bool inputs_attach_list(run_context *run) {
+    run_settings *settings = &run->setting;
     csv_table list;
-    if (!csv_read(&list, run_text(run, "LIST")))
+    if (!csv_read(&list, settings->list))
         return false;
     int column, columns[COUNT_OF(LIST_COLUMNS)] = {0};
-    bool valid = csv_find_header(&list, NAMES("genome"), 1, &column) &&
+    bool valid = csv_find_header(&list, (const char *const[]){"genome"}, 1, &column) &&
                  find_list_columns(&list, columns) &&
                  (list.row_count || fail("%s lists no genome", list.name));
-    cJSON *rows = cJSON_CreateArray();
+    settings->listed = reallocate(settings->listed, list.row_count + 1, sizeof *settings->listed);
+    settings->listed_count = 0;
     for (int line = 0; valid && line < list.row_count; line++) {
-        cJSON *row = row_for(run, "listed", csv_text(&list, line, column));
-        cJSON_AddItemToArray(rows, row);
-        valid = read_listed(run, &list, columns, line, row);
+        run_context row_run = *run;
+        valid = read_listed(&row_run, &list, columns, line);
+        training_spec *spec = &settings->listed[settings->listed_count++];
+        *spec = run_candidate_spec(&row_run, csv_text(&list, line, column));
+        training wanted;
+        valid = valid && (run_plan_training(run, spec, &wanted) ||
+                          fail("%s, line %d: %s", list.name, list.rows[line].line, failure()));
     }
-    put(run->settings, "list", rows);
     csv_release(&list);
     return valid;
 }

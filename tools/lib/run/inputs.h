@@ -2,14 +2,13 @@
  * other content than it began with. */
 #pragma once
 
-#include "data/dataset.h"
-#include "run/run.h"
+#include "settings/context.h"
 
-/* Imports DATA and opens it. Sets "data". */
-bool inputs_attach_data(cJSON *settings, dataset *data);
+/* Imports DATA. For a new run, it also describes the data and chooses METRIC. */
+[[nodiscard]] bool inputs_attach_data(run_settings *settings);
 
-/* Sets "start" to the final memories of FROM. */
-bool inputs_attach_start(cJSON *settings);
+/* Takes the final memories of FROM as the start. */
+[[nodiscard]] bool inputs_attach_start(run_settings *settings, bool resumes);
 
-/* Sets "list" to the rows of LIST, which may change from one call to the next. */
-bool inputs_attach_list(run_context *run);
+/* Takes the rows of LIST, which may change from one call to the next. */
+[[nodiscard]] bool inputs_attach_list(run_context *run);

@@ -2,28 +2,31 @@
 
 #include "base/bounds.h"
 #include "base/error.h"
-#include "settings/fields.h"
 #include "settings/setting_table.h"
 
-static bool only_with(const cJSON *settings, const char *name, bool allowed, const char *place) {
-    return allowed || !field_is_set(settings, name) || fail("%s applies only to %s", name, place);
+#define SETTINGS(...) ((const char *const[]){__VA_ARGS__, nullptr})
+
+static bool has(const run_settings *settings, const char *name) {
+    return setting_is_set(settings, setting_named(name));
 }
 
-static bool needs(const cJSON *settings, const char *name, bool needed, const char *example) {
-    return !needed || field_is_set(settings, name) ||
-           fail("give %s, such as %s=%s", name, name, example);
+static bool only_with(const run_settings *settings, const char *name, bool allowed,
+                      const char *place) {
+    return allowed || !has(settings, name) || fail("%s applies only to %s", name, place);
 }
 
-bool combination_check(const cJSON *settings) {
-    const bool search = field_is(settings, "goal", "search"),
-               train = field_is(settings, "goal", "train");
-    const bool table = field_is_set(settings, "TABLE"),
-               command = field_is_set(settings, "EVALUATE");
-    if (table && (command || field_is_set(settings, "DATA")))
+static bool needs(const run_settings *settings, const char *name, bool needed,
+                  const char *example) {
+    return !needed || has(settings, name) || fail("give %s, such as %s=%s", name, name, example);
+}
+
+bool combination_check(const run_settings *settings) {
+    const bool search = settings->goal == GOAL_SEARCH, train = settings->goal == GOAL_TRAIN;
+    const bool table = settings->table, command = settings->evaluate;
+    if (table && (command || settings->data_source))
         return fail("TABLE takes the place of %s; give only one", command ? "EVALUATE" : "DATA");
-    const int stages = setting_list(field_text(settings, "NODES"), nullptr, 0);
-    if (stages > MAX_STAGES)
-        return fail("NODES has %d stages; the limit is %d", stages, MAX_STAGES);
+    if (settings->nodes.count > MAX_STAGES)
+        return fail("NODES has %d stages; the limit is %d", settings->nodes.count, MAX_STAGES);
     return only_with(settings, "TABLE", search, "`make search`") &&
            only_with(settings, "EVALUATE", search, "`make search`") &&
            only_with(settings, "FROM", search, "`make search`") &&
@@ -32,30 +35,34 @@ bool combination_check(const cJSON *settings) {
            only_with(settings, "GENES", command, "a search with EVALUATE") &&
            only_with(settings, "TIME", search && !table && !command,
                      "a search that trains on DATA") &&
-           only_with(settings, "BUDGET", field_is_set(settings, "experiment"), "an experiment") &&
+           only_with(settings, "BUDGET", settings->experiment, "an experiment") &&
            needs(settings, "DATA", !table && !command, "cifar10") &&
            needs(settings, "GENOME", train, "010-011010-1000000010") &&
            needs(settings, "LIST", !search && !train, "genomes.csv");
 }
 
-static void note_each(const cJSON *given, const char *const *names, const char *reason) {
+static void note_each(const run_settings *given, const char *const *names, const char *reason) {
     for (; *names; names++)
-        if (field_is_set(given, *names))
+        if (has(given, *names))
             notice("%s has no effect: %s", *names, reason);
 }
 
-void combination_note_unused(const cJSON *settings, const cJSON *given) {
-    if (field_is_set(settings, "TABLE") || field_is_set(settings, "GENES"))
-        note_each(given, NAMES("SPACE", "NODES", "WIDTHS", "DENSE"), "the space is given already");
-    if (field_is_set(settings, "TABLE") || field_is_set(settings, "EVALUATE"))
+void combination_note_unused(const run_settings *settings, const run_settings *given) {
+    if (settings->table || settings->genes.count)
+        note_each(given, SETTINGS("SPACE", "NODES", "WIDTHS", "DENSE"),
+                  "the space is given already");
+    if (settings->table || settings->evaluate)
         note_each(given,
-                  NAMES("EPOCHS", "SUBSET", "IMAGE_SIZE", "BATCH", "FINALISTS", "FINAL_EPOCHS"),
+                  SETTINGS("EPOCHS", "SUBSET", "IMAGE_SIZE", "BATCH", "FINALISTS", "FINAL_EPOCHS",
+                           "METRIC"),
                   "crow-nas trains nothing here");
-    if (field_is(settings, "goal", "train"))
-        note_each(given, NAMES("IMAGE_SIZE"), "a model learns from images of full size");
-    if (!field_is(settings, "goal", "search"))
+    if (!settings->data_source)
+        note_each(given, SETTINGS("LABELS"), "it is for DATA");
+    if (settings->goal == GOAL_TRAIN)
+        note_each(given, SETTINGS("IMAGE_SIZE"), "a model learns from images of full size");
+    if (settings->goal != GOAL_SEARCH)
         note_each(given,
-                  NAMES("FLOCK", "ITERATIONS", "TRAININGS", "MAX_PARAMETERS", "MAX_FLOPS",
-                        "FINALISTS", "FINAL_EPOCHS"),
+                  SETTINGS("FLOCK", "ITERATIONS", "TRAININGS", "MAX_PARAMETERS", "MAX_FLOPS",
+                           "FINALISTS", "FINAL_EPOCHS"),
                   "it is for a search");
 }

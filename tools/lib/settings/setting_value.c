@@ -1,13 +1,13 @@
-/* From a setting's text to its value. */
+/* Between a setting's text and its field. */
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/options.h"
-#include "search/search.h"
-#include "settings/layout.h"
+#include "base/path.h"
 #include "settings/setting_table.h"
 
 static const char SEPARATORS[] = ", ";
@@ -30,8 +30,7 @@ static bool parse_whole(const char *text, double *value) {
     double unit = end == text ? 0 : unit_of(*end, "kmg", (const double[]){1e3, 1e6, 1e9});
     if (unit)
         *value = round(*value * unit);
-    return (end != text && !end[unit != 0] && *value == floor(*value)) ||
-           fail("it must be a whole number");
+    return (end != text && !end[unit != 0]) || fail("it must be a whole number");
 }
 
 static bool parse_duration(const char *text, double *seconds) {
@@ -46,85 +45,188 @@ static bool parse_duration(const char *text, double *seconds) {
     return true;
 }
 
-static cJSON *parse_amount(const setting *entry, const char *text) {
+bool setting_set_number(run_settings *settings, const setting *entry, double value) {
+    if (entry->type <= TYPE_LARGE_WHOLE && value != floor(value))
+        return fail("it must be a whole number");
+    if (!within_limits(entry, value))
+        return false;
+    if (entry->type == TYPE_WHOLE)
+        *(int *)SETTING_FIELD(settings, entry) = (int)value;
+    else
+        *(double *)SETTING_FIELD(settings, entry) = value;
+    return true;
+}
+
+static bool parse_amount(run_settings *settings, const setting *entry, const char *text) {
     double value;
-    bool parsed = entry->type == TYPE_WHOLE      ? parse_whole(text, &value)
-                  : entry->type == TYPE_DURATION ? parse_duration(text, &value)
-                                                 : parse_number(text, &value);
-    return parsed && within_limits(entry, value) ? cJSON_CreateNumber(value) : nullptr;
+    const bool parsed = entry->type <= TYPE_LARGE_WHOLE ? parse_whole(text, &value)
+                        : entry->type == TYPE_DURATION  ? parse_duration(text, &value)
+                                                        : parse_number(text, &value);
+    return parsed && setting_set_number(settings, entry, value);
 }
 
-static bool is_among(const char *word, const char *list) {
-    for (size_t length; *list; list += length + strspn(list + length, SEPARATORS)) {
-        length = strcspn(list, SEPARATORS);
-        if (length == strlen(word) && strncmp(list, word, length) == 0)
-            return true;
-    }
-    return false;
-}
-
-static bool item_is_valid(const setting *entry, const char *item, const char *earlier) {
+static bool append_integer(integer_list *list, const setting *entry, const char *item) {
     int value;
-    if (entry->type == TYPE_WHOLE_LIST)
-        return parse_integer(item, &value) && within_limits(entry, value);
-    if (entry->type == TYPE_METHODS)
-        return method_named(item) && (!is_among(item, earlier) || fail("%s comes twice", item));
-    return (!*earlier && is_among(item, entry->choices)) || fail("choose from %s", entry->choices);
+    if (!parse_integer(item, &value) || !within_limits(entry, value))
+        return false;
+    if (list->count == COUNT_OF(list->values))
+        return fail("it has more than %d numbers", COUNT_OF(list->values));
+    list->values[list->count++] = value;
+    return true;
 }
 
-/* Lower case and single commas, so that two ways to type a list compare as equal. */
-static cJSON *parse_items(const setting *entry, const char *text) {
-    char *items = text_format("%s", text), *list = allocate(strlen(text) + 1, 1), *end = list,
-         *rest;
-    for (char *letter = items; *letter; letter++)
+static bool append_method(method_list *list, char *item) {
+    for (char *letter = item; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
+    const search_method *method = method_named(item);
+    if (!method)
+        return false;
+    for (int i = 0; i < list->count; i++)
+        if (list->values[i] == method)
+            return fail("%s comes twice", item);
+    list->values[list->count++] = method;
+    return true;
+}
+
+static bool parse_list(void *list, const setting *entry, const char *text) {
+    char *items = text_format("%s", text), *rest;
     bool valid = fail("it is empty");
     for (char *item = strtok_r(items, SEPARATORS, &rest); item;
          item = strtok_r(nullptr, SEPARATORS, &rest)) {
-        if (!(valid = item_is_valid(entry, item, list)))
+        valid = entry->type == TYPE_METHODS ? append_method(list, item)
+                                            : append_integer(list, entry, item);
+        if (!valid)
             break;
-        end = stpcpy(stpcpy(end, *list ? "," : ""), item);
     }
-    cJSON *value = valid ? cJSON_CreateString(list) : nullptr;
     free(items);
-    free(list);
-    return value;
+    return valid;
 }
 
-static cJSON *parse_by_type(const setting *entry, const char *text) {
+/* The place of `text` among the choices, whatever its case. Fails with 0. */
+static int find_choice(const setting *entry, const char *text) {
+    for (int place = 1; entry->choices[place]; place++)
+        if (strcasecmp(entry->choices[place], text) == 0)
+            return place;
+    fail("choose from %s", entry->choices[1]);
+    for (int place = 2; entry->choices[place]; place++)
+        fail("%s, %s", failure(), entry->choices[place]);
+    return 0;
+}
+
+static bool parse_by_type(run_settings *settings, const setting *entry, const char *text) {
+    void *field = SETTING_FIELD(settings, entry);
+    if (setting_is_numeric(entry))
+        return parse_amount(settings, entry, text);
+    if (entry->type == TYPE_WHOLE_LIST || entry->type == TYPE_METHODS)
+        return parse_list(field, entry, text);
+    if (entry->choices) {
+        const int place = find_choice(entry, text);
+        if (entry->type == TYPE_CHOICE)
+            *(unsigned *)field = place;
+        else
+            settings_replace_text(field, entry->choices[place]);
+        return place;
+    }
+    const bool is_path =
+        entry->type == TYPE_PATH || (entry->type == TYPE_NAME_OR_PATH && strchr(text, '/'));
+    settings_replace_text(field, is_path ? path_absolute(text).text : text);
+    return true;
+}
+
+bool setting_parse(run_settings *settings, const setting *entry, const char *text) {
+    setting_clear(settings, entry);
+    if (!*text || (strcmp(text, "auto") == 0 && entry->type < TYPE_NAME_OR_PATH))
+        return true;
+    return parse_by_type(settings, entry, text) ||
+           fail("%s=%.80s: %s", entry->name, text, failure());
+}
+
+static size_t field_bytes(const setting *entry) {
     switch (entry->type) {
     case TYPE_WHOLE:
-    case TYPE_NUMBER:
-    case TYPE_DURATION:
-        return parse_amount(entry, text);
-    case TYPE_WHOLE_LIST:
     case TYPE_CHOICE:
+        return sizeof(int);
+    case TYPE_WHOLE_LIST:
+        return sizeof(integer_list);
     case TYPE_METHODS:
-        return parse_items(entry, text);
-    case TYPE_NAME_OR_PATH:
-        return cJSON_CreateString(strchr(text, '/') ? path_absolute(text).text : text);
-    case TYPE_PATH:
-        return cJSON_CreateString(path_absolute(text).text);
+        return sizeof(method_list);
     default:
-        return cJSON_CreateString(text);
+        return setting_is_text(entry) ? sizeof(char *) : sizeof(double);
     }
 }
 
-cJSON *setting_parse(const setting *entry, const char *text) {
-    if (!*text || (strcmp(text, "auto") == 0 && entry->type < TYPE_NAME_OR_PATH))
-        return cJSON_CreateNull();
-    cJSON *value = parse_by_type(entry, text);
-    if (!value)
-        fail("%s=%.80s: %s", entry->name, text, failure());
-    return value;
+void setting_clear(run_settings *settings, const setting *entry) {
+    void *field = SETTING_FIELD(settings, entry);
+    if (setting_is_text(entry))
+        settings_replace_text(field, nullptr);
+    else if (entry->type == TYPE_WHOLE)
+        *(int *)field = UNSET;
+    else if (setting_is_numeric(entry))
+        *(double *)field = NAN;
+    else
+        memset(field, 0, field_bytes(entry));
 }
 
-int setting_list(const char *text, int *values, int room) {
-    int count = 0;
-    for (char *end; text && *text; text = end + (*end != '\0'), count++) {
-        int value = (int)strtol(text, &end, 10);
-        if (count < room)
-            values[count] = value;
+void setting_copy(run_settings *target, const run_settings *source, const setting *entry) {
+    const void *field = SETTING_FIELD(source, entry);
+    if (setting_is_text(entry))
+        settings_replace_text(SETTING_FIELD(target, entry), *(char *const *)field);
+    else
+        memcpy(SETTING_FIELD(target, entry), field, field_bytes(entry));
+}
+
+double setting_number(const run_settings *settings, const setting *entry) {
+    const void *field = SETTING_FIELD(settings, entry);
+    if (entry->type == TYPE_WHOLE)
+        return *(const int *)field == UNSET ? NAN : (double)*(const int *)field;
+    return setting_is_numeric(entry) ? *(const double *)field : NAN;
+}
+
+static void print_field(FILE *stream, const run_settings *settings, const setting *entry) {
+    const void *field = SETTING_FIELD(settings, entry);
+    if (isfinite(setting_number(settings, entry))) {
+        fprintf(stream, "%.15g%s", setting_number(settings, entry),
+                entry->type == TYPE_DURATION ? "s" : "");
+    } else if (entry->type == TYPE_WHOLE_LIST) {
+        const integer_list *list = field;
+        for (int i = 0; i < list->count; i++)
+            fprintf(stream, "%s%d", i ? "," : "", list->values[i]);
+    } else if (entry->type == TYPE_METHODS) {
+        const method_list *list = field;
+        for (int i = 0; i < list->count; i++)
+            fprintf(stream, "%s%s", i ? "," : "", method_name(list->values[i]));
+    } else if (entry->type == TYPE_CHOICE && *(const unsigned *)field) {
+        fputs(entry->choices[*(const unsigned *)field], stream);
+    } else if (setting_is_text(entry) && *(char *const *)field) {
+        fputs(*(char *const *)field, stream);
     }
-    return count;
+}
+
+char *setting_print(const run_settings *settings, const setting *entry) {
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        die("out of memory");
+    print_field(stream, settings, entry);
+    fclose(stream);
+    if (size)
+        return text;
+    free(text);
+    return nullptr;
+}
+
+bool setting_is_set(const run_settings *settings, const setting *entry) {
+    char *text = setting_print(settings, entry);
+    const bool is_set = text;
+    free(text);
+    return is_set;
+}
+
+bool setting_is_equal(const run_settings *a, const run_settings *b, const setting *entry) {
+    char *first = setting_print(a, entry), *second = setting_print(b, entry);
+    const bool equal = first && second ? strcmp(first, second) == 0 : first == second;
+    free(first);
+    free(second);
+    return equal;
 }

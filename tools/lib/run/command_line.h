@@ -9,13 +9,12 @@ typedef struct {
     const char *root; /* holds stages/ */
     bool before;      /* it runs for the sake of a later experiment */
     run_request request;
-    cJSON *given;
     file_path folder;
-} run_order;
+} command_line;
 
 /* `arguments` are the goal, then NAME=value settings that the typed ones override. */
-bool order_read(run_order *order, operands arguments);
+[[nodiscard]] bool command_line_read(command_line *command, operands arguments);
 
 /* Where FROM names an experiment, runs that one first and points FROM at its folder. A run that
- * has begun (`stored`) has its flock already. */
-bool order_run_prerequisite(run_order *order, const cJSON *stored);
+ * has `begun` has its flock already. */
+[[nodiscard]] bool command_line_run_prerequisite(command_line *command, bool begun);

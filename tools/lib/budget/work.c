@@ -1,0 +1,24 @@
+#include "budget/work.h"
+
+/* Rough seconds for each unit of work. They matter only as far as the measurements leave open. */
+static const double USUAL_SECONDS[WORK_KINDS] = {[WORK_PRODUCTS] = 2.5e-12,
+                                                 [WORK_MAPS] = 1e-9,
+                                                 [WORK_WEIGHTS] = 2e-9,
+                                                 [WORK_OPTIMISER] = 3.5e-11,
+                                                 [WORK_STEP] = 2e-4};
+
+void work_of_step(const training *job, int batch_size, double work[WORK_KINDS]) {
+    const network_plan *plan = &job->plan;
+    work[WORK_PRODUCTS] = (double)batch_size * (double)plan_flops(plan);
+    work[WORK_MAPS] = work[WORK_OPTIMISER] = 0;
+    for (int s = 0; s < plan->stage_count; s++) {
+        const shape size = plan_stage_input(plan, s);
+        const double units = plan->stages[s].unit_count, width = plan->stages[s].width;
+        work[WORK_MAPS] += units * batch_size * size.height * size.width * fmax(width, 16);
+        work[WORK_OPTIMISER] += 9 * ((units - 1) * width + size.channels) * width * width;
+    }
+    work[WORK_WEIGHTS] = (double)plan_parameters(plan);
+    work[WORK_STEP] = 1;
+    for (int kind = 0; kind < WORK_KINDS; kind++)
+        work[kind] *= USUAL_SECONDS[kind];
+}
