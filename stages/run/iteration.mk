@@ -15,6 +15,9 @@ $(now)/flock.json $(now)/jobs.mk &: | $(last_state)
 results :=
 include $(now)/jobs.mk
 
+# Their jobs were written with the flock.
+$(results:.result=.job): | $(now)/flock.json
+
 # Each crow remembers its new position if that is the best it has found.
 $(now)/state.json $(now)/record.json &: | $(now)/flock.json $(results)
 	exec "$$CROW_BIN"/aggregate $(CROW_ITERATION)

@@ -10,6 +10,5 @@ launch := $(if $(CROW_LAUNCHES),"$$CROW_BIN"/launch --)
 jobs/%.result: | jobs/%.job
 	exec $(launch) "$$CROW_BIN"/train-one $| -o $@
 
-jobs/%.result: export CROW_JOB = $*
 jobs/%.result: export CROW_RESULT = $@
 .PRECIOUS: jobs/%.result

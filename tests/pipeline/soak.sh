@@ -4,7 +4,8 @@
 # Kills a real search KILLS times with SIGKILL, at random moments from its import to its report: in
 # turn the whole process group, make alone, and one trainer. Each time it resumes at another -j.
 # Every search that ends must have an unbroken run's history and model, and no finished training may
-# have been done again.
+# have been done again. A moment is counted in the search's own CPU time, so that the kills fall
+# alike on an idle and on a busy machine.
 set -euo pipefail
 unset MAKEFLAGS MFLAGS MAKELEVEL
 
@@ -26,7 +27,20 @@ fail() {
     exit 1
 }
 
-milliseconds() { date +%s%3N; }
+# SESSION: the clock ticks that its processes have used, with those of their ended children.
+ticks_of() {
+    { cat /proc/[0-9]*/stat 2>/dev/null || true; } |
+        awk -v session="$1" '{ sub(/.*\) /, "") } $4 == session { sum += $12 + $13 + $14 + $15 } END { print sum + 0 }'
+}
+
+# SESSION TICKS: waits until it has used so many, and fails if it ends before that.
+reaches() {
+    while kill -0 "$1" 2>/dev/null; do
+        if (($(ticks_of "$1") >= $2)); then return; fi
+        sleep 0.01
+    done
+    return 1
+}
 
 # Fails where a result that was once stored is gone, or was written again.
 check_results() {
@@ -49,19 +63,21 @@ strike() {
 attempt() {
     setsid "${search[@]}" -j$((RANDOM % 4 + 1)) CACHE="$work/cache" OUT="$work/out" &>log &
     local session=$! struck=
-    if ((kills < wanted)); then
-        sleep "$((RANDOM % (duration / 2) + 10))e-3"
-        if strike $session; then struck=yes; fi
+    if ((kills < wanted)) && reaches $session $((RANDOM % (whole_ticks / 2) + 1)) && strike $session; then
+        struck=yes
     fi
     if wait $session 2>/dev/null; then return; fi
+    # On a busy machine, the search that was killed last may not have ended yet.
+    if grep -q 'already running' log; then return 1; fi
     [[ $struck ]] || fail 'the search failed by itself'
     kills=$((kills + 1))
     return 1
 }
 
-kills=0 searches=0 started=$(milliseconds)
-"${search[@]}" -j2 CACHE="$work/unbroken-cache" OUT="$work/unbroken" &>log || fail 'the unbroken run failed'
-duration=$(($(milliseconds) - started))
+kills=0 searches=0 TIMEFORMAT='%U %S'
+{ time "${search[@]}" -j2 CACHE="$work/unbroken-cache" OUT="$work/unbroken" &>log; } 2>seconds ||
+    fail 'the unbroken run failed'
+whole_ticks=$(tr , . <seconds | awk -v rate="$(getconf CLK_TCK)" '{ printf "%d", ($1 + $2) * rate }')
 
 while ((kills < wanted)); do
     rm -rf out cache && : >results.before

@@ -78,7 +78,7 @@ bool make_prepare(const run_context *run, const char *root, int workers) {
         !set_path("CROW_FOLDER", ".", false))
         return false;
     set_make_flags(workers);
-    for (const char *const *name = NAMES("LAUNCHER", "BACKEND", "GPUS", "SLURM_FLAGS"); *name;
+    for (const char *const *name = NAMES("LAUNCHER", "METHOD", "GPUS", "SLURM_FLAGS"); *name;
          name++)
         set_text(path_of("CROW_%s", *name).text, run_text(run, *name));
     set_number("CROW_GPU_SLOTS", run_integer(run, "GPU_SLOTS"));
