@@ -37,7 +37,7 @@ $(BUILD)/obj/tools/lib/model/onnx/graph.o: PREPROCESS += -isystem $(GENERATED)
 $(BUILD)/obj/tools/lib/model/onnx/graph.o: $(GENERATED)/onnx.pb-c.o
 
 $(BIN)/export: $(addprefix $(BUILD)/obj/tools/,optional/export.o lib/model/onnx/export.o \
-                   lib/model/onnx/graph.o) $(GENERATED)/onnx.pb-c.o $(LIBRARY)
+                   lib/model/onnx/layers.o lib/model/onnx/graph.o) $(GENERATED)/onnx.pb-c.o $(LIBRARY)
 	@mkdir -p $(@D)
 	$(call say,LINK) $(LINK) $^ -lprotobuf-c $(LIBRARIES) -o $@
 endif

@@ -3,7 +3,6 @@
 TORCH := $(DEPS)/libtorch
 TORCH_BACKEND := $(BUILD)/lib/crow-nas/torch.so
 TORCH_OBJECTS := $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard tools/lib/train/torch/*.cpp))
-CXX := g++
 
 # PyTorch's wheels before 2.7 use the old C++ string layout, and their CMake file says so.
 TORCH_ABI = $(shell grep -hos -m1 -e '-D_GLIBCXX_USE_CXX11_ABI=[01]' \
@@ -17,9 +16,9 @@ $(BUILD)/obj/%.o: %.cpp $(TORCH).identity
 	    -MMD -MP -c $< -o $@
 
 # libtorch.so exports nothing, but brings in the CUDA kernels where the build has them.
-$(TORCH_BACKEND): $(TORCH_OBJECTS) tools/lib/train/tensors.c
+$(TORCH_BACKEND): $(TORCH_OBJECTS)
 	@mkdir -p $(@D)
-	$(call say,LINK) $(CC) $(PREPROCESS) -O2 -shared -fPIC -fvisibility=hidden $^ \
+	$(call say,LINK) $(CC) -shared $^ \
 	    -L$(TORCH)/lib -Wl,-rpath,'$$ORIGIN/../../deps/libtorch/lib' \
 	    -Wl,--no-as-needed -ltorch -ltorch_cpu -lc10 -lstdc++ -o $@
 

@@ -4,7 +4,9 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/options.h"
-#include "space/description.h"
+#include "network/plan_json.h"
+#include "space/architecture_json.h"
+#include "space/space.h"
 
 static const char USAGE[] =
     "[GENOME]...\n"
@@ -27,24 +29,19 @@ static void parse_list(const char *name, const char *text, const char *separator
     free(copy);
 }
 
-static bool decode(const char *text, const network_frame *frame, FILE *stream) {
+static bool decode_to_json(const char *text, const network_frame *frame, FILE *stream) {
     architecture network;
     network_plan plan;
-    if (!architecture_parse(text, &network))
+    if (!plan_of_genome(text, frame, &plan) || !architecture_parse(text, &network))
         return false;
-    if (!architecture_plan(&network, frame, &plan))
-        return genome_text_fault(text);
     architecture canonical = architecture_canonical(&network);
-    int convolutions = 0;
-    for (int stage = 0; stage < plan.stage_count; stage++)
-        convolutions += plan.stages[stage].unit_count;
 
     cJSON *json = cJSON_CreateObject();
     cJSON_AddStringToObject(json, "genome", architecture_print(&network).text);
     cJSON_AddStringToObject(json, "canonical", architecture_print(&canonical).text);
     cJSON_AddNumberToObject(json, "parameters", (double)plan_parameters(&plan));
     cJSON_AddNumberToObject(json, "flops", (double)plan_flops(&plan));
-    cJSON_AddNumberToObject(json, "convolutions", convolutions);
+    cJSON_AddNumberToObject(json, "convolutions", plan_count(&plan, LAYER_CONVOLUTION));
     cJSON_AddItemToObject(json, "graph", architecture_to_json(&network));
     cJSON_AddItemToObject(json, "plan", plan_to_json(&plan));
     char *line = cJSON_PrintUnformatted(json);
@@ -66,7 +63,7 @@ static bool decode_lines(FILE *input, const network_frame *frame, FILE *stream) 
             line[--length] = '\0';
         const char *text = line + strspn(line, BYTE_ORDER_MARK);
         text += strspn(text, BLANKS);
-        valid = strlen(line) == (size_t)length ? !*text || decode(text, frame, stream)
+        valid = strlen(line) == (size_t)length ? !*text || decode_to_json(text, frame, stream)
                                                : fail("this is not ASCII or UTF-8 text");
         if (!valid)
             fail("line %d: %s", number, failure());
@@ -96,7 +93,7 @@ int main(int argc, char **argv) {
     must(output_open(&out, output_path));
     bool valid = genomes.count || decode_lines(stdin, &frame, out.stream);
     for (int index = 0; valid && index < genomes.count; index++)
-        valid = decode(genomes.values[index], &frame, out.stream);
+        valid = decode_to_json(genomes.values[index], &frame, out.stream);
     if (!valid)
         output_abandon(&out);
     must(valid && output_commit(&out));

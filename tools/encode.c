@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/options.h"
-#include "space/description.h"
+#include "space/architecture_json.h"
 
 static const char USAGE[] =
     "[FILE]...\n"

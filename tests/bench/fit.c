@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/memory.h"
 #include "base/options.h"
+#include "network/plan_json.h"
 #include "train/classifier.h"
 #include "train/trainer.h"
 
@@ -32,8 +33,8 @@ int main(int argc, char **argv) {
     trained_network trained;
     must(train_network(&job, &trained) == TRAINED);
     const image_range held = data.validation;
-    const classifier network = {&job.plan,      trained.weights, data.mean,
-                                data.deviation, &loaded,         false};
+    const classifier network = {&job.plan, trained.weights, data.mean, data.deviation,
+                                .backend = &loaded};
     float *probabilities = allocate((size_t)held.count * data.classes, sizeof *probabilities);
     must(classify(&network, data.image, held.count,
                   data.pixels + held.first * shape_size(data.image), probabilities));

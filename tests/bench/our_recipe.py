@@ -10,7 +10,7 @@ import torch
 from ours import Json
 from torch import Tensor, nn
 
-# The places in tools/lib/train/tensors.h.
+# The places in tools/lib/network/tensors.h.
 FIRST_FILTERS, FILTERS, SCALE, SHIFT, _, _, DENSE, CLASSIFIER, BIAS = range(9)
 
 

@@ -71,7 +71,7 @@ class Journal:
             subprocess.run(command, env=environment, stdout=sys.stderr, check=True)
             seconds = time.perf_counter() - start
             summary = json.loads((folder / "run/summary.json").read_text())
-            data = json.loads((folder / "settings/settings.json").read_text())["data"]
+            data = json.loads((folder / "run/settings.json").read_text())["data"]
             return {**summary, "seconds": seconds, "file": data["file"]}
 
         return self.once(f"{name}; {' '.join(settings)}", run)

@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/memory.h"
 #include "base/options.h"
+#include "network/plan_json.h"
 #include "train/initial.h"
 #include "train/recipe.h"
 
@@ -25,7 +26,7 @@ static cJSON *rules_of(const recipe *chosen) {
             rates[point] = rules[role].rate;
         }
         cJSON *rule = cJSON_CreateObject();
-        cJSON_AddBoolToObject(rule, "muon", rules[role].kind == RULE_MUON);
+        cJSON_AddBoolToObject(rule, "muon", role == ROLE_FIRST_FILTERS || role == ROLE_FILTERS);
         cJSON_AddNumberToObject(rule, "momentum", rules[role].momentum);
         cJSON_AddNumberToObject(rule, "decay", rules[role].decay);
         cJSON_AddItemToObject(rule, "rates", cJSON_CreateFloatArray(rates, POINTS));

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/random.h"
+#include "network/plan_json.h"
 #include "train/classifier.h"
 #include "train/trainer.h"
 
@@ -53,8 +54,8 @@ static float *train_on(training job, int batches) {
 /* Each pass over the images pays for start-up again, as a validation split of that size would. */
 static void infer_on(const subject *timed, int batches) {
     const dataset *data = timed->job.data;
-    const classifier network = {&timed->job.plan, timed->weights,     data->mean,
-                                data->deviation,  timed->job.backend, false};
+    const classifier network = {&timed->job.plan, timed->weights, data->mean, data->deviation,
+                                .backend = timed->job.backend};
     const int count = data->training.count;
     float *probabilities = allocate((size_t)count * data->classes, sizeof *probabilities);
     for (int left = batches * BATCH; left > 0; left -= count)

@@ -2,7 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "space/description.h"
+#include "network/plan_json.h"
+#include "space/architecture_json.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

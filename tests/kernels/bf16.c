@@ -1,8 +1,6 @@
 /* The bf16 convolution and matrix products against their definitions. With no ReLU or pool to tip,
  * only rounding is left. This file is compiled for any CPU, and linked with the bf16 objects. */
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +9,7 @@
 #include "train/cpu/convolution.h"
 #include "train/cpu/matrix.h"
 
-#include <cmocka.h>
+#include "../unit/support/unit.h"
 
 enum { BF16_LANES = 16 };
 

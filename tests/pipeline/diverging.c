@@ -10,7 +10,7 @@ static const backend *real;
 static bool doomed;
 
 static engine *open_network(const network_plan *plan, const engine_options *options) {
-    doomed = plan->stages[0].unit_count % 2 == 0;
+    doomed = (plan_find(plan, LAYER_MAX_POOL) - plan->layers) % 2 == 1;
     return real->open(plan, options);
 }
 

@@ -21,7 +21,7 @@ setup() {
     for name in mnist-2stage cifar10-{2,3}stage {cifar100,tiny-imagenet}-3stage; do
         mkdir -p results/"$name"
         cp "$BATS_FILE_TMPDIR"/run/{history.csv,summary.json} results/"$name"
-        jq ".experiment = \"$name\"" "$BATS_FILE_TMPDIR/settings/settings.json" >results/"$name"/settings.json
+        jq ".experiment = \"$name\"" "$BATS_FILE_TMPDIR/run/settings.json" >results/"$name"/settings.json
     done
     RUN=results/cifar10-3stage
 }

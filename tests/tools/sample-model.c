@@ -5,8 +5,8 @@
 #include "base/options.h"
 #include "base/random.h"
 #include "model/model.h"
+#include "network/tensors.h"
 #include "space/space.h"
-#include "train/tensors.h"
 
 static const char USAGE[] = "DATA_SET_FILE MODEL_FILE\n"
                             "Writes a small random network with random weights as a model.";

@@ -1,25 +1,19 @@
 /* Holds every build of the cpu back end that this machine can run against libtorch. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
+#include <stdlib.h>
 
-#include <cmocka.h>
+#include "support/networks.h"
+#include "support/unit.h"
 #undef fail
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/memory.h"
-#include "base/random.h"
 #include "train/loader.h"
 
-enum { STEPS = 3, CASES = 10 };
+constexpr int STEPS = 3;
+constexpr int CASES = 10;
 
 typedef struct {
     network_plan plan;
     tensor_list list;
+    bool smooth;
     int images; /* the last step has fewer */
     float *weights, *inputs, *dropout;
     uint16_t *labels;
@@ -37,49 +31,33 @@ static float *random_floats(gsl_rng *rng, size_t count, double lowest, double hi
     return values;
 }
 
-static stage_plan random_stage(gsl_rng *rng, int width) {
-    stage_plan stage = {.width = width, .unit_count = 1 + random_below(rng, 4)};
-    const int last = stage.unit_count - 1;
-    unit_set read = 0;
-    for (int u = 1; u <= last; u++) {
-        stage.sources[u] = 1 + random_below(rng, (1 << u) - 1);
-        read |= stage.sources[u];
-    }
-    stage.sources[last] |= ~read & ((1 << last) - 1);
-    stage.pooled = 1 << last | random_below(rng, 2);
-    return stage;
+/* Rounding can tip a ReLU or a pool, which moves a gradient by far more than it moves an output.
+ * A smooth problem has no pools, and each of its ReLUs is always open or always shut. */
+static float random_weight(const tensor *of, float drawn, bool smooth) {
+    if (of->role == ROLE_SCALE || of->role == ROLE_VARIANCE)
+        return 1 + drawn / 2;
+    if (smooth && of->role == ROLE_SHIFT)
+        return drawn > -0.6f ? 4 : -6;
+    if (smooth && of->role == ROLE_BIAS)
+        return drawn > -0.6f ? 3 : -3;
+    const bool damped = smooth && (of->role == ROLE_DENSE || of->role == ROLE_CLASSIFIER);
+    return drawn / sqrtf((float)(of->blocks * of->rows)) / (damped ? 10 : 1);
 }
 
-/* Sides that leave parts of tiles and odd rows to pool; widths that leave parts of vectors. */
-static network_plan random_plan(gsl_rng *rng, int index) {
-    const shape inputs[] = {{28, 28, 1}, {14, 14, 3}, {7, 9, 4}, {16, 12, 2}, {35, 30, 3}};
-    const int widths[] = {5, 16, 20, 40, 72};
-    network_plan plan = {.input = inputs[index % COUNT_OF(inputs)],
-                         .classes = 2 + random_below(rng, 20),
-                         .dense = index % 3 ? 10 + random_below(rng, 300) : 0,
-                         .rate_factor = 1};
-    plan.stage_count = plan.input.height < 8 ? 2 : 2 + index % 2;
-    for (int s = 0; s < plan.stage_count; s++)
-        plan.stages[s] = random_stage(rng, widths[s + random_below(rng, 3)]);
-    assert_true(plan_check(&plan));
-    return plan;
-}
-
-static problem *random_problem(int index) {
+static problem *random_problem(int index, bool smooth) {
     gsl_rng *rng = random_stream(1, "back ends", index, 0);
     problem *p = allocate(1, sizeof *p);
-    p->plan = random_plan(rng, index);
+    p->smooth = smooth;
+    p->plan = random_plan(rng, index, !smooth);
     p->images = p->plan.input.height < 8 ? 150 : 7 + random_below(rng, 6);
     tensors_list(&p->plan, &p->list);
     p->weights = random_floats(rng, p->list.floats, -1, 1);
     for (const tensor *t = p->list.tensors; t < p->list.tensors + p->list.count; t++)
         for (float *w = p->weights + t->offset; w < p->weights + t->offset + tensor_size(t); w++)
-            *w = t->role == ROLE_SCALE || t->role == ROLE_VARIANCE
-                     ? 1 + *w / 2
-                     : *w / sqrtf((float)(t->blocks * t->rows));
+            *w = random_weight(t, *w, smooth);
     p->inputs = random_floats(rng, p->images * shape_size(p->plan.input), -2, 2);
-    p->dropout = allocate((size_t)p->images * p->plan.dense, sizeof *p->dropout);
-    for (int i = 0; i < p->images * p->plan.dense; i++)
+    p->dropout = allocate((size_t)p->images * p->plan.dropout_units, sizeof *p->dropout);
+    for (int i = 0; i < p->images * p->plan.dropout_units; i++)
         p->dropout[i] = 2 * (float)random_below(rng, 2);
     p->labels = allocate(p->images, sizeof *p->labels);
     for (int i = 0; i < p->images; i++)
@@ -112,9 +90,9 @@ static float *predict(const backend *calls, engine *network, const problem *p) {
 static outcome solve(const backend *calls, const problem *p, int threads) {
     update_rule rules[ROLE_COUNT];
     for (int role = 0; role < ROLE_COUNT; role++)
-        rules[role] = (update_rule){RULE_SGD, 0.001f, 0.9f, 0.5f};
-    rules[ROLE_FILTERS] = rules[ROLE_FIRST_FILTERS] = (update_rule){RULE_MUON, 0.01f, 0.6f, 0};
-    rules[ROLE_MEAN] = rules[ROLE_VARIANCE] = (update_rule){RULE_AVERAGE, 0.3f, 0, 0};
+        rules[role] = (update_rule){0.001f, 0.9f, 0.5f};
+    rules[ROLE_FILTERS] = rules[ROLE_FIRST_FILTERS] = (update_rule){0.01f, 0.6f, 0};
+    rules[ROLE_MEAN] = rules[ROLE_VARIANCE] = (update_rule){0.3f, 0, 0};
     engine_options options = {
         .batch = p->images, .threads = threads, .on_gpu = !threads, .smoothing = 0.1f};
     outcome result;
@@ -163,68 +141,83 @@ static double relative_error(const float *found, const float *expected, const fl
     return error == 0 ? 0 : sqrt(error / size);
 }
 
-static void assert_near(const char *what, const float *found, const float *expected,
-                        const float *origin, size_t count, double tolerance) {
-    const double error = relative_error(found, expected, origin, count);
-    if (!(error <= tolerance)) {
-        print_error("%s is off by %g of its size\n", what, error);
-        _fail(__FILE__, __LINE__);
-    }
-}
-
+/* Relative errors. Those of single tensors are the worst one's. */
+typedef enum {
+    FORWARD,
+    TENSOR_GRADIENT,
+    WHOLE_GRADIENT,
+    TENSOR_STEPS,
+    WHOLE_STEPS,
+    MEASURES
+} measure;
 typedef struct {
-    double forward, gradient, steps;
-    double usual_gradient; /* in all but a few cases */
-} tolerances;
+    double of[MEASURES];
+} errors;
 
-static void assert_agrees(const problem *p, const outcome *found, const outcome *expected,
-                          tolerances within) {
-    const size_t logits = (size_t)p->images * p->plan.classes;
-    assert_near("inference", found->first_logits, expected->first_logits, nullptr, logits,
-                within.forward);
-    assert_float_equal(found->first_loss / expected->first_loss, 1, within.forward);
-    for (const tensor *t = p->list.tensors; t < p->list.tensors + p->list.count; t++)
-        assert_near(t->name, found->gradients + t->offset, expected->gradients + t->offset, nullptr,
-                    tensor_size(t), within.gradient);
-    assert_near("the whole gradient", found->gradients, expected->gradients, nullptr,
-                p->list.floats, within.steps);
-    assert_float_equal(found->later_losses / expected->later_losses, 1, within.steps);
-    for (const tensor *t = p->list.tensors; t < p->list.tensors + p->list.count; t++)
-        assert_near(t->name, found->weights + t->offset, expected->weights + t->offset,
-                    p->weights + t->offset, tensor_size(t), within.steps);
-    assert_near("velocities", found->velocities, expected->velocities, nullptr, p->list.floats,
-                within.steps);
-    assert_near("trained logits", found->logits, expected->logits, nullptr, logits, within.steps);
+static void note(errors *found, measure which, double error) {
+    assert_true(isfinite(error));
+    found->of[which] = fmax(found->of[which], error);
 }
 
-/* Rounding can tip a ReLU or a pool, which moves a gradient by far more than it moves an output:
- * now and then in fp32, and in bf16 at one value in a hundred. So bf16's bounds are loose here;
- * tests/kernels/bf16.c holds its products closely, and trainer.c its losses. */
-static const tolerances FP32 = {1e-5, 0.02, 0.02, 1e-4}, BF16 = {0.01, 0.9, 0.5, 0.9};
-
-static double worst_gradient(const problem *p, const outcome *found, const outcome *expected) {
-    double worst = 0;
-    for (const tensor *t = p->list.tensors; t < p->list.tensors + p->list.count; t++)
-        worst =
-            fmax(worst, relative_error(found->gradients + t->offset,
-                                       expected->gradients + t->offset, nullptr, tensor_size(t)));
+static errors errors_of(const problem *p, const outcome *found, const outcome *expected) {
+    const size_t logits = (size_t)p->images * p->plan.classes, all = p->list.floats;
+    errors worst = {};
+    note(&worst, FORWARD,
+         relative_error(found->first_logits, expected->first_logits, nullptr, logits));
+    note(&worst, FORWARD, fabs(found->first_loss / expected->first_loss - 1));
+    for (const tensor *t = p->list.tensors; t < p->list.tensors + p->list.count; t++) {
+        const size_t at = t->offset, size = tensor_size(t);
+        /* Behind an open ReLU, the next normalisation cancels nearly all of a shift's gradient. */
+        if (p->smooth && t->role == ROLE_SHIFT)
+            continue;
+        note(&worst, TENSOR_GRADIENT,
+             relative_error(found->gradients + at, expected->gradients + at, nullptr, size));
+        note(&worst, TENSOR_STEPS,
+             relative_error(found->weights + at, expected->weights + at, p->weights + at, size));
+    }
+    note(&worst, WHOLE_GRADIENT,
+         relative_error(found->gradients, expected->gradients, nullptr, all));
+    note(&worst, WHOLE_STEPS, fabs(found->later_losses / expected->later_losses - 1));
+    note(&worst, WHOLE_STEPS,
+         relative_error(found->velocities, expected->velocities, nullptr, all));
+    note(&worst, WHOLE_STEPS, relative_error(found->logits, expected->logits, nullptr, logits));
     return worst;
 }
 
-static void assert_agrees_with_libtorch(const backend *calls, int threads, tolerances within) {
+typedef struct {
+    errors always, mostly; /* the latter in all but a third of the cases */
+} bounds;
+
+/* In bf16 one value in a hundred tips, so only the smooth problems hold each tensor's gradient. */
+static const bounds FP32 = {{{1e-5, 0.02, 0.005, 0.02, 0.03}}, {{1e-5, 2e-5, 1e-5, 2e-4, 1e-5}}};
+static const bounds BF16 = {{{0.01, INFINITY, 0.25, 0.2, 0.25}}, {{0.005, 0.55, 0.12, 0.1, 0.12}}};
+static const bounds SMOOTH_BF16 = {{{0.002, 0.07, 0.01, 0.015, 0.01}},
+                                   {{0.001, 0.04, 0.005, 0.007, 0.005}}};
+
+static void assert_agrees_with_libtorch(const backend *calls, int threads, bool smooth,
+                                        bounds within) {
     const backend *reference = backend_open_library("torch");
     assert_non_null(reference);
-    int tipped = 0;
+    int unusual[MEASURES] = {};
     for (int index = 0; index < CASES; index++) {
-        problem *p = random_problem(index);
+        problem *p = random_problem(index, smooth);
         outcome expected = solve(reference, p, 1), found = solve(calls, p, threads);
-        assert_agrees(p, &found, &expected, within);
-        tipped += worst_gradient(p, &found, &expected) > within.usual_gradient;
+        const errors off = errors_of(p, &found, &expected);
+        for (measure which = 0; which < MEASURES; which++) {
+            assert_close(off.of[which], 0, within.always.of[which]);
+            unusual[which] += off.of[which] > within.mostly.of[which];
+        }
         outcome_free(&expected);
         outcome_free(&found);
         problem_free(p);
     }
-    assert_in_range(tipped, 0, CASES / 3);
+    for (measure which = 0; which < MEASURES; which++)
+        assert_in_range(unusual[which], 0, CASES / 3);
+}
+
+static void assert_agrees_in_bf16(const backend *calls, int threads) {
+    assert_agrees_with_libtorch(calls, threads, false, BF16);
+    assert_agrees_with_libtorch(calls, threads, true, SMOOTH_BF16);
 }
 
 static const backend *load_or_skip(const kernel_set *set) {
@@ -238,7 +231,10 @@ static const backend *load_or_skip(const kernel_set *set) {
 static void agrees_with_libtorch(void **state) {
     const kernel_set *set = *state;
     const backend *calls = load_or_skip(set);
-    assert_agrees_with_libtorch(calls, 1, strcmp(set->precision, "fp32") == 0 ? FP32 : BF16);
+    if (strcmp(set->precision, "fp32") == 0)
+        assert_agrees_with_libtorch(calls, 1, false, FP32);
+    else
+        assert_agrees_in_bf16(calls, 1);
 }
 
 static void gpu_agrees_with_the_cpu(void **state) {
@@ -246,16 +242,14 @@ static void gpu_agrees_with_the_cpu(void **state) {
     loaded_backend gpu;
     if (!backend_load(&(backend_request){"cuda", "auto", 1}, &gpu))
         skip();
-    /* There the logits themselves are rounded to bf16. */
-    assert_agrees_with_libtorch(gpu.calls, 0,
-                                (tolerances){0.02, BF16.gradient, BF16.steps, BF16.usual_gradient});
+    assert_agrees_in_bf16(gpu.calls, 0);
 }
 
 static void threads_change_no_bit(void **state) {
     const kernel_set *set = *state;
     const backend *calls = load_or_skip(set);
     for (int index = 0; index < 3; index++) {
-        problem *p = random_problem(index);
+        problem *p = random_problem(index, false);
         outcome alone = solve(calls, p, 1), together = solve(calls, p, 2 + index);
         assert_memory_equal(alone.weights, together.weights, p->list.floats * sizeof(float));
         assert_memory_equal(alone.logits, together.logits,

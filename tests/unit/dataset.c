@@ -10,7 +10,8 @@
 #include "base/random.h"
 #include "data/split.h"
 #include "model/model.h"
-#include "train/tensors.h"
+#include "network/stages.h"
+#include "network/tensors.h"
 
 #include <cmocka.h>
 
@@ -105,12 +106,9 @@ static void assert_predicts_alike(const model *loaded, const model *saved, size_
 
 static void a_model_comes_back_exactly_or_not_at_all(void **state) {
     (void)state;
-    const network_plan plan = {.input = {2, 2, 1},
-                               .classes = 2,
-                               .stage_count = 1,
-                               .stages = {{.width = 2, .unit_count = 1, .pooled = 1}},
-                               .dense = 3,
-                               .rate_factor = 1};
+    network_plan plan;
+    assert_true(plan_begin(&plan, (shape){2, 2, 1}, 2, 1) &&
+                plan_add_stages(&plan, &(stage_list){1, {{2, 1, .pooled = 1}}, .dense = 3}));
     const dataset data = {.image = {4, 3, 1},
                           .class_names = (char *[]){"a", "\"b\\ é\n"},
                           .mean = {100.1f},

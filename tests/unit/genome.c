@@ -1,16 +1,12 @@
 #include <gsl/gsl_permutation.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "space/description.h"
+#include "network/plan_json.h"
+#include "space/architecture_json.h"
 #include "space/space.h"
-
-#include <cmocka.h>
+#include "support/unit.h"
 
 static const network_frame CIFAR = {.input = {32, 32, 3}, .classes = 10, .dense = 1024};
 
@@ -21,9 +17,8 @@ static search_space space_of(space_kind kind, int stage_count, const int *nodes)
 }
 
 static network_plan plan_of(const char *text, network_frame frame) {
-    architecture network;
     network_plan plan;
-    assert_true(architecture_parse(text, &network) && architecture_plan(&network, &frame, &plan));
+    assert_true(plan_of_genome(text, &frame, &plan));
     return plan;
 }
 
@@ -110,10 +105,7 @@ static void parameter_counts_match_pytorch(void **state) {
                                .classes = cases[i].classes,
                                .dense = cases[i].dense};
         network_plan plan = plan_of(cases[i].text, frame);
-        int convolutions = 0;
-        for (int stage = 0; stage < plan.stage_count; stage++)
-            convolutions += plan.stages[stage].unit_count;
-        assert_int_equal(convolutions, cases[i].convolutions);
+        assert_int_equal(plan_count(&plan, LAYER_CONVOLUTION), cases[i].convolutions);
         assert_int_equal(plan_parameters(&plan), cases[i].parameters);
     }
 }
@@ -121,10 +113,12 @@ static void parameter_counts_match_pytorch(void **state) {
 static void a_wide_genome_brings_its_own_sizes(void **state) {
     (void)state;
     network_plan plan = plan_of("110w16s-0w48s-d0-r0.7", CIFAR);
+    stage_list list;
+    assert_true(plan_as_stages(&plan, &list));
     const unit_set fork[] = {0, 1 << 0, 1 << 1, 1 << 1, 1 << 2 | 1 << 3};
-    assert_memory_equal(plan.stages[0].sources, fork, sizeof fork);
-    assert_int_equal(plan.stages[0].pooled, 1 << 4 | 1);
-    assert_int_equal(plan.stages[1].pooled, 1);
+    assert_memory_equal(list.stages[0].sources, fork, sizeof fork);
+    assert_int_equal(list.stages[0].pooled, 1 << 4 | 1);
+    assert_int_equal(list.stages[1].pooled, 1);
     assert_true(plan.rate_factor == 0.7);
     int first = 9 * (3 * 16 + 4 * 16 * 16), second = 9 * 16 * 48, classifier = 48 * 10;
     assert_int_equal(plan_parameters(&plan), first + second + classifier + 2 * (5 * 16 + 48) + 10);
@@ -137,7 +131,8 @@ static void check_round_trips(const search_space *space, const genome *genes) {
     assert_true(genome_parse(space, text.text, &parsed));
     assert_memory_equal(&parsed, genes, sizeof parsed);
 
-    architecture network = genome_architecture(space, genes);
+    architecture network;
+    assert_true(architecture_parse(text.text, &network));
     cJSON *graph = architecture_to_json(&network);
     assert_true(architecture_from_json(graph, &network));
     assert_string_equal(architecture_print(&network).text, text.text);

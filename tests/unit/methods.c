@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "network/stages.h"
 #include "search/flight.h"
 #include "search/trials.h"
 
@@ -27,15 +28,17 @@ static search_state started(const search_space *space, const char *method, int f
  * last and a high rate. The noise is fixed for a network. */
 static double made_up_accuracy(const search_space *space, const genome *genes, double noise) {
     network_plan plan = genome_plan(space, genes);
-    double points = log2(plan.stages[1].width) + (plan.stages[2].pooled & 1) + plan.rate_factor;
-    for (int stage = 0; stage < plan.stage_count; stage++) {
-        int depths[MAX_STAGE_UNITS] = {0}, last = plan.stages[stage].unit_count - 1;
+    stage_list list;
+    assert_true(plan_as_stages(&plan, &list));
+    double points = log2(list.stages[1].width) + (list.stages[2].pooled & 1) + plan.rate_factor;
+    for (int stage = 0; stage < list.count; stage++) {
+        int depths[MAX_STAGE_UNITS] = {0}, last = list.stages[stage].unit_count - 1;
         for (int unit = 1; unit <= last; unit++)
             for (int source = 0; source < unit; source++)
-                if (plan.stages[stage].sources[unit] >> source & 1 &&
+                if (list.stages[stage].sources[unit] >> source & 1 &&
                     depths[source] >= depths[unit])
                     depths[unit] = depths[source] + 1;
-        points += depths[last] - 0.1 * plan.stages[stage].unit_count;
+        points += depths[last] - 0.1 * list.stages[stage].unit_count;
     }
     genome canonical = genome_canonical(space, genes);
     gsl_rng *rng = random_stream(0, "noise", genome_rank(space, &canonical), 0);

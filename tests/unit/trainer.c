@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "network/stages.h"
 #include "support/unit.h"
 #include "train/batches.h"
 #include "train/classifier.h"
@@ -45,12 +46,9 @@ static int draw_images(void **state) {
 }
 
 static training job_of(double epochs) {
-    const network_plan plan = {.input = DATA.image,
-                               .classes = CLASSES,
-                               .stage_count = 2,
-                               .stages = {{8, 3, {0, 1, 3}, 4}, {16, 2, {0, 1}, 3}},
-                               .dense = 24,
-                               .rate_factor = 1};
+    const stage_list stages = {2, {{8, 3, {0, 1, 3}, 4}, {16, 2, {0, 1}, 3}}, .dense = 24};
+    network_plan plan;
+    assert_true(plan_begin(&plan, DATA.image, CLASSES, 1) && plan_add_stages(&plan, &stages));
     return (training){plan, &DATA, DATA.training, epochs, .seed = 1, .backend = &fp32};
 }
 

@@ -11,11 +11,12 @@ void work_of_step(const training *job, int batch_size, double work[WORK_KINDS]) 
     const network_plan *plan = &job->plan;
     work[WORK_PRODUCTS] = (double)batch_size * (double)plan_flops(plan);
     work[WORK_MAPS] = work[WORK_OPTIMISER] = 0;
-    for (int s = 0; s < plan->stage_count; s++) {
-        const shape size = plan_stage_input(plan, s);
-        const double units = plan->stages[s].unit_count, width = plan->stages[s].width;
-        work[WORK_MAPS] += units * batch_size * size.height * size.width * fmax(width, 16);
-        work[WORK_OPTIMISER] += 9 * ((units - 1) * width + size.channels) * width * width;
+    for (const layer *each = plan->layers; each < plan->layers + plan->layer_count; each++) {
+        if (each->kind != LAYER_CONVOLUTION)
+            continue;
+        const double width = each->width;
+        work[WORK_MAPS] += fmax(width, 16) * batch_size * each->output.height * each->output.width;
+        work[WORK_OPTIMISER] += 9 * width * width * each->input.channels;
     }
     work[WORK_WEIGHTS] = (double)plan_parameters(plan);
     work[WORK_STEP] = 1;

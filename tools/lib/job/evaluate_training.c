@@ -12,6 +12,7 @@
 #include "job/evaluate.h"
 #include "job/round.h"
 #include "model/model.h"
+#include "network/plan_json.h"
 #include "train/classifier.h"
 
 typedef struct {

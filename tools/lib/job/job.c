@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/sealed.h"
+#include "network/plan_json.h"
 
 void row_limit_to_data(const run_context *run, cJSON *row) {
     const double side = fmax(run->frame.input.height, run->frame.input.width);
@@ -37,9 +38,7 @@ bool row_training(const run_context *run, const cJSON *row, training *wanted) {
                          .seed = (uint64_t)field_number(row, "seed")};
     network_frame frame = run->frame;
     frame.input = shrunk(frame.input, field_integer(row, "image_size"));
-    architecture network;
-    return architecture_parse(field_text(row, "genome"), &network) &&
-           architecture_plan(&network, &frame, &wanted->plan);
+    return plan_of_genome(field_text(row, "genome"), &frame, &wanted->plan);
 }
 
 cJSON *job_for_row(const run_context *run, const cJSON *row) {

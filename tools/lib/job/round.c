@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/sealed.h"
+#include "network/plan_json.h"
 
 typedef struct {
     const cJSON *job;

@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "data/description.h"
 #include "model/safetensors.h"
+#include "network/plan_json.h"
 
 #define FORMAT_VERSION "2"
 #define RESIZING_RULE                                                                              \

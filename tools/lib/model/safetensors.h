@@ -3,7 +3,7 @@
 
 #include "data/mapping.h"
 #include "model/metadata.h"
-#include "train/tensors.h"
+#include "network/tensors.h"
 
 /* Writes the sizes that other programs know a tensor by, and returns how many there are:
  * (3, 3, inputs, filters), (inputs, outputs) or (outputs). */

@@ -1,54 +1,70 @@
-/* The plan: a network as the back ends run it. Equal networks have equal plans. */
+/* The plan: a network as a list of layers. A space makes one from a genome, and the costs, the back
+ * ends and the exporters know nothing else. Equal networks have equal plans. */
 #pragma once
 
-#include <cjson/cJSON.h>
 #include <stdint.h>
 
 #include "base/bounds.h"
 #include "base/shape.h"
 
-enum { MAX_STAGE_UNITS = MAX_NODES + 2 };
+constexpr int MAX_LAYERS = 96;
+constexpr int MAX_LAYER_INPUTS = 10;
 
-/* Bit i stands for unit i of the same stage. */
-typedef uint16_t unit_set;
+/* A network is the images, then layers that give feature maps, then one that turns a map into a
+ * vector, and then a chain of dense layers that ends in the classifier. */
+typedef enum : uint8_t {
+    LAYER_IMAGES,
+    LAYER_CONVOLUTION, /* padded 3x3 without bias, batch normalisation, ReLU */
+    LAYER_MAX_POOL,    /* 2x2; it drops an odd last row or column */
+    LAYER_FLATTEN,     /* with the channels last */
+    LAYER_GLOBAL_MAX,  /* each channel's maximum over the image */
+    LAYER_DENSE,       /* with bias, ReLU and dropout */
+    LAYER_CLASSIFIER,  /* with bias; it gives the logits */
+    LAYER_KINDS
+} layer_kind;
 
-/* A unit is a padded 3x3 convolution without bias, batch normalisation and a ReLU. Unit 0 takes the
- * stage's input. A 2x2 max-pool ends the stage, dropping an odd last row or column. */
 typedef struct {
-    int width; /* filters in each unit */
-    int unit_count;
-    unit_set sources[MAX_STAGE_UNITS]; /* the earlier units whose sum each takes; none for unit 0 */
-    unit_set pooled; /* the units whose sum is pooled: the last one, and unit 0 with a skip */
-} stage_plan;
+    layer_kind kind;
+    char name[24]; /* starts the names of its tensors, which seed their first values */
+    int width;     /* filters or units, for a kind that has them */
+    int input_count;
+    uint8_t inputs[MAX_LAYER_INPUTS]; /* the earlier layers whose sum it takes, in rising order */
 
-/* The head is flatten, dense, ReLU, dropout, classifier; or, where `dense` is 0, each channel's
- * maximum over the image and the classifier. Both layers have a bias. */
+    /* `plan_add` sets these. A vector's shape is (1, 1, length). */
+    shape input, output;
+    int first_dropout_unit; /* its place among the plan's `dropout_units` */
+} layer;
+
+/* Holds nothing to release, and may be copied. */
 typedef struct {
     shape input;
     int classes;
-    int stage_count;
-    stage_plan stages[MAX_STAGES];
-    int dense;
-    double rate_factor; /* multiplies the recipe's learning rates; 1 in the paper's space */
+    double rate_factor; /* multiplies the recipe's learning rates */
+    int dropout_units;  /* of all dense layers together */
+    int layer_count;
+    layer layers[MAX_LAYERS];
 } network_plan;
 
-/* What enters `stage`; for `stage_count`, what enters the head. */
-static inline shape plan_stage_input(const network_plan *plan, int stage) {
-    int channels = stage ? plan->stages[stage - 1].width : plan->input.channels;
-    return (shape){plan->input.height >> stage, plan->input.width >> stage, channels};
-}
+/* Starts a plan whose layer 0 is the images. Fails on a size past its limit. */
+[[nodiscard]] bool plan_begin(network_plan *plan, shape input, int classes, double rate_factor);
 
-/* Fails on a size past its limit, a unit that nothing feeds or reads, or more stages than the
- * image can be pooled. */
-bool plan_check(const network_plan *plan);
+/* Appends a layer. One that names no inputs takes the layer before it. Fails, naming the layer,
+ * where it does not fit its inputs. */
+[[nodiscard]] bool plan_add(network_plan *plan, layer added);
+
+/* Fails unless the last layer is the classifier, and every other one is read. */
+[[nodiscard]] bool plan_end(const network_plan *plan);
+
+/* The last layer that reads layer `index`, or `index` itself where none does. */
+int plan_last_reader(const network_plan *plan, int index);
+
+/* The first layer of a kind, or nullptr. */
+const layer *plan_find(const network_plan *plan, layer_kind kind);
+
+int plan_count(const network_plan *plan, layer_kind kind);
 
 /* Trainable parameters. */
 int64_t plan_parameters(const network_plan *plan);
 
 /* Of one image's forward pass: two for each multiply-add in convolutions and dense layers. */
 int64_t plan_flops(const network_plan *plan);
-
-cJSON *plan_to_json(const network_plan *plan);
-
-/* Also applies `plan_check`. */
-bool plan_from_json(const cJSON *json, network_plan *plan);

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/sealed.h"
 #include "job/job.h"
+#include "network/plan_json.h"
 #include "run/ending.h"
 #include "run/folder.h"
 #include "run/results.h"
@@ -139,11 +140,9 @@ static void put_cost(cJSON *summary, const run_results *results) {
 }
 
 static cJSON *plan_of(const run_context *run, const char *winner) {
-    architecture network;
     network_plan plan;
     const bool is_network = winner && !(run_is_search(run) && run->space.kind == SPACE_PLAIN) &&
-                            architecture_parse(winner, &network) &&
-                            architecture_plan(&network, &run->frame, &plan);
+                            plan_of_genome(winner, &run->frame, &plan);
     return is_network ? plan_to_json(&plan) : nullptr;
 }
 

@@ -3,12 +3,9 @@
 
 #include "space/space.h"
 
-constexpr int MAX_TRAITS = 64;
-
 typedef struct {
     genome canonical;
-    int trait_count;
-    float traits[MAX_TRAITS]; /* scaled so that two random genomes lie about 1 apart */
+    trait_list traits;
 } features;
 
 /* Each is 1 for the same network and falls toward 0. */

@@ -6,6 +6,8 @@
  * for all methods at one seed. */
 #pragma once
 
+#include <cjson/cJSON.h>
+
 #include <math.h>
 
 #include "space/space.h"

@@ -121,9 +121,8 @@ network_size run_network_size(const run_context *run, const char *text) {
     genome genes;
     if (run_is_search(run) && genome_parse(&run->space, text, &genes))
         return genome_size(&run->space, &genes);
-    architecture network;
     network_plan plan;
-    if (architecture_parse(text, &network) && architecture_plan(&network, &run->frame, &plan))
+    if (plan_of_genome(text, &run->frame, &plan))
         return (network_size){plan_parameters(&plan), plan_flops(&plan)};
     return (network_size){0};
 }
@@ -166,9 +165,7 @@ bool run_plan_training(const run_context *run, const training_spec *spec, traini
                          .seed = (uint64_t)spec->seed};
     network_frame frame = run->frame;
     frame.input = shrunk(frame.input, spec->image_size);
-    architecture network;
-    return architecture_parse(spec->genome.text, &network) &&
-           architecture_plan(&network, &frame, &wanted->plan);
+    return plan_of_genome(spec->genome.text, &frame, &wanted->plan);
 }
 
 int run_finalist_trainings(const run_context *run) {

@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 
-enum { PAPER_FIRST_WIDTH = 32, QUOTED_LENGTH = 60 };
+constexpr int PAPER_FIRST_WIDTH = 32;
 
 int frame_width(const network_frame *frame, int stage) {
     int width = PAPER_FIRST_WIDTH / 2;
@@ -107,16 +107,9 @@ static bool take_all(const char *text, architecture *network) {
     return (!network->wide || take_head(&text, network)) && (!*text || stray(*text));
 }
 
-bool genome_text_fault(const char *text) {
-    int shown = 0;
-    while (shown < QUOTED_LENGTH && text[shown] && !iscntrl((unsigned char)text[shown]))
-        shown++;
-    return fail("genome '%.*s%s': %s", shown, text, text[shown] ? "..." : "", failure());
-}
-
 bool architecture_parse(const char *text, architecture *network) {
     *network = (architecture){0};
-    return take_all(text, network) || genome_text_fault(text);
+    return take_all(text, network);
 }
 
 genome_text architecture_print(const architecture *network) {
@@ -162,17 +155,21 @@ static stage_plan plan_stage(const stage_graph *graph, int width, bool skip) {
     return stage;
 }
 
-bool architecture_plan(const architecture *network, const network_frame *frame,
-                       network_plan *plan) {
-    architecture canonical = architecture_canonical(network);
-    *plan = (network_plan){.input = frame->input,
-                           .classes = frame->classes,
-                           .stage_count = network->stage_count,
-                           .dense = network->wide ? network->dense : frame->dense,
-                           .rate_factor = network->wide ? network->rate_percent / 100.0 : 1};
+stage_list architecture_stages(const architecture *network, const network_frame *frame) {
+    const architecture canonical = architecture_canonical(network);
+    stage_list list = {.count = network->stage_count,
+                       .dense = network->wide ? network->dense : frame->dense};
     for (int stage = 0; stage < network->stage_count; stage++) {
         int width = network->wide ? network->widths[stage] : frame_width(frame, stage);
-        plan->stages[stage] = plan_stage(&canonical.graphs[stage], width, canonical.skips[stage]);
+        list.stages[stage] = plan_stage(&canonical.graphs[stage], width, canonical.skips[stage]);
     }
-    return plan_check(plan);
+    return list;
+}
+
+bool architecture_plan(const architecture *network, const network_frame *frame,
+                       network_plan *plan) {
+    const stage_list list = architecture_stages(network, frame);
+    return plan_begin(plan, frame->input, frame->classes,
+                      network->wide ? network->rate_percent / 100.0 : 1) &&
+           plan_add_stages(plan, &list);
 }

@@ -3,13 +3,12 @@
 
 #include "base/error.h"
 #include "base/random.h"
-#include "space/networks.h"
-#include "space/space.h"
+#include "space/calls.h"
 
-enum { DRAWS_BEFORE_SHRINKING = 20 };
+constexpr int DRAWS_BEFORE_SHRINKING = 20;
 
 network_size genome_size(const search_space *space, const genome *genes) {
-    if (space->kind == SPACE_PLAIN)
+    if (!space_calls_of(space)->network)
         return space->listed_sizes ? space->listed_sizes[genome_rank(space, genes)]
                                    : (network_size){0};
     network_plan plan = genome_plan(space, genes);
@@ -26,27 +25,11 @@ bool genome_fits(const search_space *space, const genome *genes) {
            size_within(genome_size(space, genes), space->limit);
 }
 
-/* The smallest network is any row of a table, or else the barest body under one of the heads. */
-static size_t contender_count(const search_space *space) {
-    if (space->kind == SPACE_PLAIN)
-        return space_genome_count(space);
-    return space->kind == SPACE_WIDE ? space->choices[space_head_gene(space)] : 1;
-}
-
-static genome contender(const search_space *space, size_t index) {
-    if (space->kind == SPACE_PLAIN)
-        return genome_of_rank(space, index);
-    genome bare = {0};
-    if (space->kind == SPACE_WIDE)
-        bare.genes[space_head_gene(space)] = (uint8_t)index;
-    return bare;
-}
-
 static bool find_smallest(search_space *space, network_size limit) {
     network_size least = {INT64_MAX, INT64_MAX};
     int64_t least_within = INT64_MAX;
-    for (size_t index = 0, count = contender_count(space); index < count; index++) {
-        genome genes = contender(space, index);
+    genome genes;
+    for (size_t index = 0; space_calls_of(space)->small_genome(space, index, &genes); index++) {
         network_size size = genome_size(space, &genes);
         least.parameters = size.parameters < least.parameters ? size.parameters : least.parameters;
         least.flops = size.flops < least.flops ? size.flops : least.flops;

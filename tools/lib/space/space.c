@@ -1,68 +1,79 @@
 #include "space/space.h"
 
+#include <ctype.h>
+#include <math.h>
+#include <stdckdint.h>
 #include <string.h>
 
 #include "base/error.h"
-#include "space/networks.h"
+#include "base/memory.h"
+#include "space/calls.h"
 
-bool space_of_choices(search_space *space, const int *choices, int length) {
-    if (length < 1 || length > MAX_GENES)
-        return fail("a genome has 1 to %d genes, not %d", MAX_GENES, length);
-    *space = (search_space){.kind = SPACE_PLAIN, .length = length, .stage_count = 3};
-    for (int gene = 0; gene < length; gene++) {
-        if (choices[gene] < 1 || choices[gene] > MAX_CHOICES)
-            return fail("a gene has 1 to %d choices, not %d", MAX_CHOICES, choices[gene]);
-        space->choices[gene] = (uint8_t)choices[gene];
-        space->stage_of[gene] = (uint8_t)(gene * space->stage_count / length);
-        space->places[gene] = (uint8_t)gene;
-        space->pattern.text[gene] = GENE_SYMBOLS[0];
-        memcpy(space->symbols[gene], GENE_SYMBOLS, (size_t)choices[gene]);
-    }
-    return true;
+static const space_calls *const SPACES[] = {
+    [SPACE_PAPER] = &PAPER_SPACE,
+    [SPACE_WIDE] = &PAPER_SPACE,
+    [SPACE_PLAIN] = &PLAIN_SPACE,
+};
+
+const space_calls *space_calls_of(const search_space *space) {
+    return SPACES[space->kind];
 }
 
-static bool parse_plain(const search_space *space, const char *text, genome *parsed) {
-    *parsed = (genome){0};
-    if (strlen(text) != strlen(space->pattern.text))
-        return fail("it has %zu characters, not %zu", strlen(text), strlen(space->pattern.text));
-    for (int gene = 0; gene < space->length; gene++) {
-        const char *symbol = strchr(space->symbols[gene], text[space->places[gene]]);
-        if (!symbol)
-            return fail("character %d must be one of %s", space->places[gene] + 1,
-                        space->symbols[gene]);
-        parsed->genes[gene] = (uint8_t)(symbol - space->symbols[gene]);
-    }
-    return strcmp(genome_print(space, parsed).text, text) == 0 ||
-           fail("it is not written like %s", space->pattern.text);
+bool space_of_networks(search_space *space, space_kind kind, const int *nodes, int stage_count,
+                       const network_frame *frame) {
+    if (stage_count < 1 || stage_count > MAX_STAGES)
+        return fail("a network has 1 to %d stages, not %d", MAX_STAGES, stage_count);
+    *space = (search_space){.kind = kind, .stage_count = stage_count, .frame = *frame};
+    memcpy(space->nodes, nodes, stage_count * sizeof *nodes);
+    return SPACES[kind]->open(space);
+}
+
+bool genome_text_fault(const char *text) {
+    constexpr int QUOTED_LENGTH = 60;
+    int shown = 0;
+    while (shown < QUOTED_LENGTH && text[shown] && !iscntrl((unsigned char)text[shown]))
+        shown++;
+    return fail("genome '%.*s%s': %s", shown, text, text[shown] ? "..." : "", failure());
 }
 
 bool genome_parse(const search_space *space, const char *text, genome *parsed) {
-    if (space->kind == SPACE_PLAIN)
-        return parse_plain(space, text, parsed) || genome_text_fault(text);
-    architecture network;
-    return architecture_parse(text, &network) &&
-           (genome_of_architecture(space, &network, parsed) || genome_text_fault(text));
+    *parsed = (genome){};
+    return SPACES[space->kind]->parse(space, text, parsed) || genome_text_fault(text);
 }
 
 genome_text genome_print(const search_space *space, const genome *genes) {
-    if (space->kind != SPACE_PLAIN) {
-        architecture network = genome_architecture(space, genes);
-        return architecture_print(&network);
-    }
-    genome_text printed = space->pattern;
-    for (int gene = 0; gene < space->length; gene++)
-        printed.text[space->places[gene]] = space->symbols[gene][genes->genes[gene]];
-    return printed;
+    return SPACES[space->kind]->print(space, genes);
 }
 
 genome genome_canonical(const search_space *space, const genome *genes) {
-    if (space->kind == SPACE_PLAIN)
-        return *genes;
-    architecture network = genome_architecture(space, genes);
-    network = architecture_canonical(&network);
-    genome canonical;
-    must(genome_of_architecture(space, &network, &canonical));
-    return canonical;
+    return SPACES[space->kind]->canonical(space, genes);
+}
+
+trait_list genome_traits(const search_space *space, const genome *canonical) {
+    trait_list traits = {};
+    SPACES[space->kind]->traits(space, canonical, &traits);
+    return traits;
+}
+
+void traits_weigh(trait_list *traits, int first, double share) {
+    const float scale = (float)sqrt(share / (2 * (traits->count - first)));
+    for (int trait = first; trait < traits->count; trait++)
+        traits->values[trait] *= scale;
+}
+
+network_plan genome_plan(const search_space *space, const genome *genes) {
+    network_plan plan;
+    SPACES[space->kind]->network(space, genes, &plan);
+    return plan;
+}
+
+/* The paper's space says what is wrong with a text that no space takes for its own. */
+bool plan_of_genome(const char *text, const network_frame *frame, network_plan *plan) {
+    const space_calls *reader = &PAPER_SPACE;
+    for (int kind = 0; kind < COUNT_OF(SPACES); kind++)
+        if (SPACES[kind]->writes && SPACES[kind]->writes(text))
+            reader = SPACES[kind];
+    return reader->network_of_text(text, frame, plan) || genome_text_fault(text);
 }
 
 int genome_distance(const search_space *space, const genome *a, const genome *b) {
@@ -91,7 +102,7 @@ genome genome_of_rank(const search_space *space, size_t rank) {
 size_t space_genome_count(const search_space *space) {
     size_t count = 1;
     for (int gene = 0; gene < space->length; gene++)
-        if (__builtin_mul_overflow(count, space->choices[gene], &count))
+        if (ckd_mul(&count, count, space->choices[gene]))
             return SIZE_MAX;
     return count;
 }

@@ -3,7 +3,8 @@
 
 #include <gsl/gsl_rng.h>
 
-#include "space/architecture.h"
+#include "network/plan.h"
+#include "space/frame.h"
 
 #define GENE_SYMBOLS "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
@@ -17,7 +18,7 @@ typedef struct {
     int64_t parameters, flops;
 } network_size;
 
-typedef enum {
+typedef enum : uint8_t {
     SPACE_PAPER, /* connection bits */
     SPACE_WIDE,  /* those, then each stage's width and skip, the head and the learning rate */
     SPACE_PLAIN, /* genes that only a table or a user's command understands */
@@ -64,9 +65,23 @@ genome_text genome_print(const search_space *space, const genome *genes);
 /* The genome that stands for all that are this network; in a plain space, the genome itself. */
 genome genome_canonical(const search_space *space, const genome *genes);
 
+/* Numbers in which like networks are alike, scaled so that two random genomes lie about 1 apart. */
+constexpr int MAX_TRAITS = 64;
+typedef struct {
+    int count;
+    float values[MAX_TRAITS];
+} trait_list;
+
+trait_list genome_traits(const search_space *space, const genome *canonical);
+
 /* Not for a plain space. */
-architecture genome_architecture(const search_space *space, const genome *genes);
 network_plan genome_plan(const search_space *space, const genome *genes);
+
+/* The network that a genome of any space stands for. Fails, quoting the text. */
+[[nodiscard]] bool plan_of_genome(const char *text, const network_frame *frame, network_plan *plan);
+
+/* Puts the start of a genome's text before the recorded failure, and returns false. */
+bool genome_text_fault(const char *text);
 
 network_size genome_size(const search_space *space, const genome *genes);
 

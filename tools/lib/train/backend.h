@@ -5,8 +5,7 @@
 
 #include <stdint.h>
 
-#include "network/plan.h"
-#include "train/tensors.h"
+#include "network/tensors.h"
 
 /* One network with its weights and working memory. */
 typedef struct engine engine;
@@ -24,10 +23,11 @@ typedef struct {
     int count;
     const float *images;    /* (N, H, W, C), normalised */
     const uint16_t *labels; /* (N) */
-    const float *dropout;   /* (N, dense): factors on the dense layer's activations */
+    const float *dropout;   /* (N, dropout_units): factors on the dense layers' activations */
 } batch;
 
-/* How one step moves the tensors of a role, given the gradient g of the batch's mean loss.
+/* The numbers with which one step moves the tensors of a role, each by its own `update`. g is the
+ * gradient of the batch's mean loss.
  *
  *   velocity = momentum * velocity + g;  direction = g + momentum * velocity
  *   SGD:     w = (1 - rate * decay) * w - rate * direction
@@ -36,18 +36,15 @@ typedef struct {
  *
  * Muon sees a tensor as a matrix X of (blocks * rows, columns). It divides X by |X| + MUON_EPSILON,
  * then MUON_STEPS times sets X = X (a + b G + c G G), where G = X' X. */
-typedef enum { RULE_SGD, RULE_MUON, RULE_AVERAGE } rule_kind;
-
 typedef struct {
-    rule_kind kind;
     float rate, momentum, decay;
 } update_rule;
 
-enum { MUON_STEPS = 3 };
-#define MUON_A 3.4445f
-#define MUON_B (-4.7750f)
-#define MUON_C 2.0315f
-#define MUON_EPSILON 1e-7f
+constexpr int MUON_STEPS = 3;
+constexpr float MUON_A = 3.4445f;
+constexpr float MUON_B = -4.7750f;
+constexpr float MUON_C = 2.0315f;
+constexpr float MUON_EPSILON = 1e-7f;
 
 /* Arrays in the order of `tensors_list`. The last step's gradients can only be read; in them, the
  * running statistics' places hold that batch's statistics. */

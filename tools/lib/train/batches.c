@@ -36,7 +36,7 @@ batch_source batches_open(const training *job, const recipe *chosen) {
         .plain = allocate(image, sizeof(float)),
         .other = allocate(image, sizeof(float)),
         .images = allocate(count * image, sizeof(float)),
-        .dropout = allocate(count * job->plan.dense, sizeof(float)),
+        .dropout = allocate(count * job->plan.dropout_units, sizeof(float)),
         .labels = allocate(count, sizeof(uint16_t))};
 }
 
@@ -142,7 +142,8 @@ batch batches_at(batch_source *source, int64_t step) {
             shuffle(source, seen / job->images.count);
         fill_image(source, slot, source->order[seen % job->images.count], rng);
     }
-    fill_dropout(source->dropout, (size_t)count * job->plan.dense, source->recipe->dropout, rng);
+    fill_dropout(source->dropout, (size_t)count * job->plan.dropout_units, source->recipe->dropout,
+                 rng);
     gsl_rng_free(rng);
     return (batch){count, source->images, source->labels, source->dropout};
 }

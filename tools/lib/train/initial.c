@@ -9,10 +9,12 @@
 #include "base/random.h"
 #include "train/pixels.h"
 
-enum { MOST_PATCH = 9 * MAX_CHANNELS, SAMPLED_IMAGES = 256, PATCHES_AN_IMAGE = 16 };
+constexpr int MOST_PATCH = 9 * MAX_CHANNELS;
+constexpr int SAMPLED_IMAGES = 256;
+constexpr int PATCHES_AN_IMAGE = 16;
 
 /* Above zero, more of a signal survives a chain of ReLUs. */
-static const float FIRST_SHIFT = 0.4f;
+constexpr float FIRST_SHIFT = 0.4f;
 
 /* A tensor's stream goes by its name, so that networks start alike wherever they are alike. */
 static void fill_uniform(float *values, const tensor *of, uint64_t seed) {

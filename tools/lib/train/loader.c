@@ -26,7 +26,8 @@ static bool has_bf16(void) {
 
 /* Linux lends the tile registers only to a process that asks. */
 static bool has_amx(void) {
-    enum { REQUEST_PERMISSION = 0x1023, TILE_DATA = 18 };
+    constexpr int REQUEST_PERMISSION = 0x1023;
+    constexpr int TILE_DATA = 18;
     return has_bf16() && syscall(SYS_arch_prctl, REQUEST_PERMISSION, TILE_DATA) == 0;
 }
 #endif
@@ -72,11 +73,11 @@ static bool load_cpu(const backend_request *request, loaded_backend *loaded) {
 
 /* The back end says why it can't use a GPU when it is given a network. */
 static bool opens_a_network(const loaded_backend *loaded) {
-    const network_plan smallest = {.input = {2, 2, 1},
-                                   .classes = 2,
-                                   .stage_count = 1,
-                                   .stages = {{.width = 1, .unit_count = 1, .pooled = 1}},
-                                   .rate_factor = 1};
+    network_plan smallest;
+    must(plan_begin(&smallest, (shape){1, 1, 1}, 2, 1) &&
+         plan_add(&smallest, (layer){LAYER_CONVOLUTION, "convolution", .width = 1}) &&
+         plan_add(&smallest, (layer){LAYER_FLATTEN, .name = "flatten"}) &&
+         plan_add(&smallest, (layer){LAYER_CLASSIFIER, "classifier", .width = 2}));
     const engine_options options = {.batch = 1, .threads = 1, .on_gpu = loaded->on_gpu};
     engine *opened = loaded->calls->open(&smallest, &options);
     if (opened)

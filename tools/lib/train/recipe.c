@@ -77,16 +77,17 @@ static double for_inputs(double inputs, double power) {
 
 static void choose_rates(float rates[ROLE_COUNT], const training *job, int batch_size) {
     const network_plan *plan = &job->plan;
-    const shape head = plan_stage_input(plan, plan->stage_count);
+    const layer *classifier = &plan->layers[plan->layer_count - 1];
+    const layer *dense = plan_find(plan, LAYER_DENSE);
     const double common = plan->rate_factor * sqrt(batch_size / USUAL_BATCH);
     const double for_length = pow(fmin(1, USUAL_SEEN / images_seen(job)), 0.15);
     rates[ROLE_FILTERS] = (float)(0.045 * common * for_length);
     rates[ROLE_FIRST_FILTERS] = 0.6f * rates[ROLE_FILTERS];
     rates[ROLE_SCALE] = (float)(0.02 * common);
     rates[ROLE_SHIFT] = (float)(0.2 * common);
-    rates[ROLE_DENSE] = (float)(0.03 * common * for_inputs((double)shape_size(head), 0.7));
+    rates[ROLE_DENSE] = dense ? (float)(0.03 * common * for_inputs(dense->input.channels, 0.7)) : 0;
     rates[ROLE_CLASSIFIER] =
-        (float)(common * (plan->dense ? 0.004 * for_inputs(plan->dense, 0.5) : 0.001));
+        (float)(common * (dense ? 0.004 * for_inputs(classifier->input.channels, 0.5) : 0.001));
     rates[ROLE_BIAS] = rates[ROLE_CLASSIFIER];
 }
 
@@ -104,11 +105,11 @@ void recipe_rules(const recipe *chosen, int64_t step, update_rule rules[ROLE_COU
     for (int role = 0; role < ROLE_COUNT; role++) {
         const float rate = chosen->rates[role];
         if (role == ROLE_FILTERS || role == ROLE_FIRST_FILTERS)
-            rules[role] = (update_rule){RULE_MUON, rate * (1 - done), MUON_MOMENTUM, 0};
+            rules[role] = (update_rule){rate * (1 - done), MUON_MOMENTUM, 0};
         else if (role == ROLE_MEAN || role == ROLE_VARIANCE)
-            rules[role] = (update_rule){RULE_AVERAGE, fmaxf(0.1f, 2 / (float)(step + 2)), 0, 0};
+            rules[role] = (update_rule){fmaxf(0.1f, 2 / (float)(step + 2)), 0, 0};
         else
-            rules[role] = (update_rule){RULE_SGD, rate * cycle, SGD_MOMENTUM,
+            rules[role] = (update_rule){rate * cycle, SGD_MOMENTUM,
                                         role == ROLE_SCALE || role == ROLE_SHIFT ? 0 : HEAD_DECAY};
     }
 }

@@ -135,12 +135,12 @@ int64_t training_bytes(const training *job) {
     enum { WEIGHT_COPIES = 5, FILTER_COPIES = 5, MAP_COPIES = 2, PROGRAM_BYTES = 32 << 20 };
     const network_plan *plan = &job->plan;
     int64_t floats = WEIGHT_COPIES * plan_parameters(plan);
-    for (int s = 0; s < plan->stage_count; s++) {
-        const shape size = plan_stage_input(plan, s);
-        const int64_t width = plan->stages[s].width < 16 ? 16 : plan->stages[s].width;
-        const int64_t map = (int64_t)recipe_batch(job) * size.height * size.width * width;
-        floats +=
-            plan->stages[s].unit_count * (MAP_COPIES * map + 9 * width * width * FILTER_COPIES);
+    for (const layer *each = plan->layers; each < plan->layers + plan->layer_count; each++) {
+        if (each->kind != LAYER_CONVOLUTION)
+            continue;
+        const int64_t width = each->width < 16 ? 16 : each->width;
+        const int64_t map = recipe_batch(job) * width * each->output.height * each->output.width;
+        floats += MAP_COPIES * map + 9 * width * width * FILTER_COPIES;
     }
     return PROGRAM_BYTES + floats * (int64_t)sizeof(float);
 }

@@ -5,7 +5,9 @@
 
 #include "base/error.h"
 
-enum { LINE = 64, HUGE_PAGE = 2 << 20, SMALLEST_BLOCK = 32 << 20 };
+constexpr int LINE = 64;
+constexpr int HUGE_PAGE = 2 << 20;
+constexpr int SMALLEST_BLOCK = 32 << 20;
 
 typedef struct arena_block {
     struct arena_block *previous;

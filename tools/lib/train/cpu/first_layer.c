@@ -100,7 +100,7 @@ static void finish(const convolution *self, const piece *work, float *gradient) 
 
 convolution *first_convolution_open(arena *memory, shape input, int filters) {
     static const convolution_calls calls = {prepare, begin, forward, backward, finish, nullptr};
-    enum { SPILL = 16 };
+    constexpr int SPILL = 16;
     first_layer *layer = arena_take(memory, 1, sizeof *layer);
     layer->patch = 9 * input.channels;
     layer->bordered_floats =

@@ -25,7 +25,7 @@ static float *sums_in(const map *of, plane at) {
 
 /* Maps come from main memory, in runs too short for the processor to foresee. */
 INLINE vector stream_cells(const cell *from) {
-    enum { AHEAD_BYTES = 2048 };
+    constexpr int AHEAD_BYTES = 2048;
     __builtin_prefetch((const char *)from + AHEAD_BYTES);
     return load_cells(from);
 }

@@ -1,6 +1,7 @@
 /* Feature maps, and the passes between them and a convolution's sheets. A map keeps a convolution's
- * raw output. Normalisation, ReLU and a node's sum happen on the way into the next sheet, and the
- * batch's statistics on the way out of the last, so none of them is a pass over memory of its own.
+ * raw output. Normalisation, ReLU and the sum of a layer's inputs happen on the way into the next
+ * sheet, and the batch's statistics on the way out of the last, so none of them is a pass over
+ * memory of its own.
  *
  * N images, H x W pixels, C channels in G groups of LANES. */
 #pragma once
@@ -23,7 +24,7 @@ typedef struct {
 
 /* The maps whose activations are added. */
 typedef struct {
-    map *maps[MAX_STAGE_UNITS];
+    map *maps[MAX_LAYER_INPUTS];
     int count;
 } map_sum;
 

@@ -4,9 +4,14 @@
 
 /* A thread takes a block of the result, and copies the factors' blocks into cache as cells. The
  * odd number of lines in a copy's row spreads its rows over the cache sets. */
-enum { BLOCK_ROWS = 128, BLOCK_COLUMNS = 256, BLOCK_DEPTH = 128 * CELLS_PER_WORD, PANEL = 64 };
-enum { A_STRIDE = 128 + 16, B_PANEL = PANEL * BLOCK_DEPTH / CELLS_PER_WORD };
-enum { A_FLOATS = 128 * A_STRIDE, B_FLOATS = B_PANEL * BLOCK_COLUMNS / PANEL };
+constexpr int BLOCK_ROWS = 128;
+constexpr int BLOCK_COLUMNS = 256;
+constexpr int BLOCK_DEPTH = 128 * CELLS_PER_WORD;
+constexpr int PANEL = 64;
+constexpr int A_STRIDE = 128 + 16;
+constexpr int B_PANEL = PANEL * BLOCK_DEPTH / CELLS_PER_WORD;
+constexpr int A_FLOATS = 128 * A_STRIDE;
+constexpr int B_FLOATS = B_PANEL * BLOCK_COLUMNS / PANEL;
 
 const size_t MATRIX_SCRATCH_FLOATS = A_FLOATS + B_FLOATS;
 

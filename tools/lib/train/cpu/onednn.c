@@ -7,7 +7,9 @@
 #include "base/error.h"
 #include "train/cpu/convolution.h"
 
-enum { PIECE_PIXELS = 2048, MOST_PIECE_IMAGES = 16, OPERANDS = 3 };
+constexpr int PIECE_PIXELS = 2048;
+constexpr int MOST_PIECE_IMAGES = 16;
+constexpr int OPERANDS = 3;
 
 /* A primitive, with the names and layouts of its operands. The last operand is its result. */
 typedef struct {

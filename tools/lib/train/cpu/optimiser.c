@@ -5,11 +5,12 @@
 
 #include "train/cpu/product.h"
 
-enum { SQUARE_MATRICES = 5, ROW_BLOCK = 96 };
+constexpr int SQUARE_MATRICES = 5;
+constexpr int ROW_BLOCK = 96;
 
 void optimiser_open(const parameter_set *set, workers *team) {
     for (const parameter *p = set->tensors; p < set->tensors + set->count; p++)
-        if (p->listed.role == ROLE_FILTERS || p->listed.role == ROLE_FIRST_FILTERS)
+        if (p->listed.update == UPDATE_MUON)
             workers_need(team, p->size + (size_t)SQUARE_MATRICES * p->columns * p->columns);
 }
 
@@ -52,7 +53,7 @@ static void multiply(float *out, const float *a, const float *b, int rows, int n
 
 /* X' X. It is symmetric, so each band of columns stops at the diagonal. */
 static void gram_matrix(float *gram, const float *x, int rows, int n) {
-    enum { BAND = 64 };
+    constexpr int BAND = 64;
     for (int first = 0; first < n; first += BAND) {
         const int columns = smaller(BAND, n - first);
         for (int row = 0; row < rows; row += ROW_BLOCK) {
@@ -115,13 +116,13 @@ void optimiser_step(const parameter_set *set, const update_rule rules[ROLE_COUNT
 #pragma omp parallel for num_threads(team->threads) schedule(dynamic)
     for (int i = set->count - 1; i >= 0; i--) {
         const parameter *p = &set->tensors[i];
-        if (rules[p->listed.role].kind == RULE_MUON)
+        if (p->listed.update == UPDATE_MUON)
             step_muon(p, rules[p->listed.role], own_scratch(team));
     }
     for (const parameter *p = set->tensors; p < set->tensors + set->count; p++) {
-        if (rules[p->listed.role].kind == RULE_SGD)
+        if (p->listed.update == UPDATE_SGD)
             step_sgd(p, rules[p->listed.role], team->threads);
-        else if (rules[p->listed.role].kind == RULE_AVERAGE)
+        else if (p->listed.update == UPDATE_AVERAGE)
             step_average(p, rules[p->listed.role]);
     }
 }

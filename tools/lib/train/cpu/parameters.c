@@ -11,7 +11,8 @@ static bool rows_are_padded(tensor_role role) {
 parameter_set parameters_open(arena *memory, const network_plan *plan, bool trains) {
     tensor_list list;
     tensors_list(plan, &list);
-    parameter_set set = {arena_take(memory, list.count, sizeof(parameter)), list.count};
+    parameter_set set = {arena_take(memory, list.count, sizeof(parameter)), list.count, {}};
+    memcpy(set.first_of_layer, list.first_of_layer, plan->layer_count * sizeof(int));
     for (int i = 0; i < list.count; i++) {
         parameter *p = &set.tensors[i];
         p->listed = list.tensors[i];

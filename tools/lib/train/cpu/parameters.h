@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     parameter *tensors; /* in the order of `tensors_list` */
     int count;
+    int first_of_layer[MAX_LAYERS];
 } parameter_set;
 
 parameter_set parameters_open(arena *memory, const network_plan *plan, bool trains);

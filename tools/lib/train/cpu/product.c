@@ -1,6 +1,7 @@
 #include "train/cpu/product.h"
 
-enum { MOST_ROWS = 12, MOST_VECTORS = 4 };
+constexpr int MOST_ROWS = 12;
+constexpr int MOST_VECTORS = 4;
 
 /* The part of C that stays in registers. The last three arguments are constants at each call. */
 INLINE void register_tile(const product *of, int row, int column, int rows, int vectors,
@@ -81,7 +82,7 @@ const word *words_down_rows(word *room, const cell *matrix, int rows, int column
 
 void transpose(float *out, ptrdiff_t out_stride, const float *in, ptrdiff_t in_stride, int rows,
                int columns) {
-    enum { BAND = 8 };
+    constexpr int BAND = 8;
     for (int first = 0; first < rows; first += BAND) {
         int last = smaller(first + BAND, rows);
         for (int column = 0; column < columns; column++)

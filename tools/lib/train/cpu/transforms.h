@@ -4,10 +4,15 @@
 
 #include "train/cpu/vector.h"
 
-static const float NEAR = 2.0f / 3, NEAR2 = 4.0f / 9, NEAR3 = 8.0f / 27;
-static const float FAR = 1.5f, FAR2 = 2.25f, FAR3 = 3.375f;
-static const float SQUARES = 97.0f / 36;                               /* NEAR2 + FAR2 */
-static const float NEAR_WEIGHT = -81.0f / 130, FAR_WEIGHT = 8.0f / 65; /* Lagrange's divisors */
+constexpr float NEAR = 2.0f / 3;
+constexpr float NEAR2 = 4.0f / 9;
+constexpr float NEAR3 = 8.0f / 27;
+constexpr float FAR = 1.5f;
+constexpr float FAR2 = 2.25f;
+constexpr float FAR3 = 3.375f;
+constexpr float SQUARES = 97.0f / 36; /* NEAR2 + FAR2 */
+constexpr float NEAR_WEIGHT = -81.0f / 130;
+constexpr float FAR_WEIGHT = 8.0f / 65; /* Lagrange's divisors */
 
 typedef void transform(vector *out, const vector *in);
 

@@ -9,14 +9,18 @@
 
 #if defined(__AVX512F__)
 #include <immintrin.h>
-enum { LANES = 16, REGISTERS = 32 };
+constexpr int LANES = 16;
+constexpr int REGISTERS = 32;
 #elif defined(__AVX2__)
 #include <immintrin.h>
-enum { LANES = 8, REGISTERS = 16 };
+constexpr int LANES = 8;
+constexpr int REGISTERS = 16;
 #elif defined(__aarch64__)
-enum { LANES = 4, REGISTERS = 32 };
+constexpr int LANES = 4;
+constexpr int REGISTERS = 32;
 #else
-enum { LANES = 4, REGISTERS = 16 };
+constexpr int LANES = 4;
+constexpr int REGISTERS = 16;
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
@@ -70,7 +74,7 @@ typedef float word __attribute__((may_alias));
 
 #ifdef __AVX512BF16__
 typedef uint16_t cell;
-enum { CELLS_PER_WORD = 2 };
+constexpr int CELLS_PER_WORD = 2;
 
 INLINE vector load_cells(const cell *from) {
     return (vector)_mm512_slli_epi32(_mm512_cvtepu16_epi32(_mm256_loadu_epi16(from)), 16);
@@ -92,7 +96,7 @@ INLINE vector add_word_products(vector sum, vector a, vector b) {
 }
 #else
 typedef float cell;
-enum { CELLS_PER_WORD = 1 };
+constexpr int CELLS_PER_WORD = 1;
 
 INLINE vector load_cells(const cell *from) {
     return load(from);

@@ -9,7 +9,8 @@
 #include "train/cpu/product.h"
 #include "train/cpu/transforms.h"
 
-enum { POINTS = 36, MOST_TILES = 128 };
+constexpr int POINTS = 36;
+constexpr int MOST_TILES = 128;
 
 typedef struct {
     convolution base;

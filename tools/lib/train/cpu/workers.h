@@ -9,6 +9,8 @@ typedef struct {
     int threads;
     size_t scratch_floats; /* for each thread; the layers raise it as they open */
     float *scratch;
+    size_t partial_floats; /* for the parts of a sum that the threads work out; raised likewise */
+    float *partial_sums;
 } workers;
 
 static inline void workers_need(workers *team, size_t floats) {

@@ -7,6 +7,7 @@
 #include <ATen/ops/zeros.h>
 #include <torch/csrc/autograd/autograd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 #include <string>
@@ -25,6 +26,11 @@ struct engine {
 
 namespace {
 
+/* How libtorch, cuBLAS and cuDNN say so. cuDNN finds no engine when none has room to work in. */
+constexpr const char *OUT_OF_MEMORY[] = {"CUDA out of memory", "CUDA error: out of memory",
+                                         "_STATUS_ALLOC_FAILED", "_DEVICE_ALLOCATION_FAILED",
+                                         "unable to find an engine"};
+
 /* Runs `work`, and turns an exception into the recorded failure. */
 template <typename Work> bool guarded(Work work) {
     try {
@@ -33,15 +39,11 @@ template <typename Work> bool guarded(Work work) {
     } catch (const std::exception &error) {
         const std::string text = error.what();
         const std::string line = text.substr(0, text.find('\n'));
-        const bool crowded = line.find("CUDA out of memory") != std::string::npos ||
-                             line.find("CUDA error: out of memory") != std::string::npos ||
-                             line.find("_STATUS_ALLOC_FAILED") != std::string::npos;
-        return fail("%s: %s", crowded ? "out of GPU memory" : "libtorch", line.c_str());
+        const auto says = [&](const char *words) { return line.contains(words); };
+        if (std::ranges::any_of(OUT_OF_MEMORY, says))
+            return fail_as(FAILURE_GPU_MEMORY, "out of GPU memory: %s", line.c_str());
+        return fail("libtorch: %s", line.c_str());
     }
-}
-
-bool is_statistic(const tensor &of) {
-    return of.role == ROLE_MEAN || of.role == ROLE_VARIANCE;
 }
 
 /* The caller's array, not copied. */
@@ -79,7 +81,8 @@ void allocate_tensors(engine &self) {
         const tensor &each = self.list.tensors[i];
         for (tensor_vector &part : self.parts)
             part.push_back(at::zeros({each.blocks, each.rows, each.columns}, floats));
-        self.parts[PART_WEIGHTS][i].set_requires_grad(self.options.trains && !is_statistic(each));
+        self.parts[PART_WEIGHTS][i].set_requires_grad(self.options.trains &&
+                                                      each.update != UPDATE_AVERAGE);
     }
     self.loss_sum = at::zeros({}, floats.dtype(at::kDouble));
 }
@@ -126,11 +129,12 @@ bool engine_read(engine *self, engine_part part, float *values) {
 /* The batch's mean loss. Its statistics go to their places among the gradients. */
 at::Tensor batch_loss(engine &self, const batch &images) {
     at::Tensor dropout;
-    if (self.plan.dense && images.dropout)
-        dropout = upload(self, borrow(images.dropout, {images.count, self.plan.dense}));
-    const at::Tensor logits = network_forward(
-        {self.plan, self.parts[PART_WEIGHTS], self.precision, &self.parts[PART_GRADIENTS], dropout},
-        upload_images(self, images));
+    if (self.plan.dropout_units && images.dropout)
+        dropout = upload(self, borrow(images.dropout, {images.count, self.plan.dropout_units}));
+    const at::Tensor logits =
+        network_forward({self.plan, self.list, self.parts[PART_WEIGHTS], self.precision,
+                         &self.parts[PART_GRADIENTS], dropout},
+                        upload_images(self, images));
     static_assert(MAX_CLASSES <= 1 << 15, "labels are read as signed 16-bit numbers");
     const at::Tensor labels = borrow(images.labels, {images.count}, at::kShort).to(at::kLong);
     return at::cross_entropy_loss(logits, upload(self, labels), {}, at::Reduction::Mean, -1,
@@ -154,6 +158,7 @@ void update(engine &self, const update_rule rules[ROLE_COUNT]) {
     role_tensors roles[ROLE_COUNT];
     for (int i = 0; i < self.list.count; i++) {
         role_tensors &role = roles[self.list.tensors[i].role];
+        role.update = self.list.tensors[i].update;
         role.weights.push_back(self.parts[PART_WEIGHTS][i]);
         role.velocities.push_back(self.parts[PART_VELOCITIES][i]);
         role.gradients.push_back(self.parts[PART_GRADIENTS][i]);
@@ -181,8 +186,8 @@ bool engine_take_loss(engine *self, double *sum) {
 bool engine_predict(engine *self, const batch *images, float *logits) {
     return guarded([&] {
         const at::NoGradGuard untracked;
-        const forward_pass pass{
-            self->plan, self->parts[PART_WEIGHTS], self->precision, nullptr, {}};
+        const forward_pass pass{self->plan,      self->list, self->parts[PART_WEIGHTS],
+                                self->precision, nullptr,    {}};
         borrow(logits, {images->count, self->plan.classes})
             .copy_(network_forward(pass, upload_images(*self, *images)));
     });
@@ -190,7 +195,7 @@ bool engine_predict(engine *self, const batch *images, float *logits) {
 
 } // namespace
 
-extern "C" __attribute__((visibility("default"))) const backend crow_backend = {
+extern "C" [[gnu::visibility("default")]] const backend crow_backend = {
     .open = engine_open,
     .close = engine_close,
     .write = engine_write,

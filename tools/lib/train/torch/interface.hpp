@@ -1,8 +1,6 @@
 /* The C headers that this back end implements, as C++ reads them. */
 #pragma once
 
-#include <cjson/cJSON.h>
-
 extern "C" {
 #include "base/error.h"
 #include "train/backend.h"

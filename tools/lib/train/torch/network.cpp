@@ -6,10 +6,14 @@
 #include <ATen/ops/max_pool2d.h>
 #include <ATen/ops/native_batch_norm.h>
 
+#include <utility>
+
 namespace {
 
-/* Feature maps are indexed (N, C, H, W), as ATen wants, and lie with their channels last. */
-at::Tensor convolve(const forward_pass &pass, const at::Tensor &filters, const at::Tensor &input) {
+/* Feature maps are indexed (N, C, H, W), as ATen wants, and lie with their channels last. In each
+ * function, `first` is the index of the layer's first tensor. */
+at::Tensor convolve(const forward_pass &pass, size_t first, const at::Tensor &input) {
+    const at::Tensor &filters = pass.weights[first + TENSOR_FILTERS];
     at::Tensor window = filters.view({3, 3, filters.size(1), filters.size(2)})
                             .permute({3, 2, 0, 1})
                             .to(pass.precision, false, true, at::MemoryFormat::ChannelsLast);
@@ -20,59 +24,63 @@ at::Tensor convolve(const forward_pass &pass, const at::Tensor &filters, const a
 at::Tensor normalise(const forward_pass &pass, size_t first, const at::Tensor &input) {
     auto part = [&](size_t which) { return pass.weights[first + which].view(-1); };
     if (!pass.statistics)
-        return std::get<0>(at::native_batch_norm(input, part(UNIT_SCALE), part(UNIT_SHIFT),
-                                                 part(UNIT_MEAN), part(UNIT_VARIANCE), false, 0,
+        return std::get<0>(at::native_batch_norm(input, part(TENSOR_SCALE), part(TENSOR_SHIFT),
+                                                 part(TENSOR_MEAN), part(TENSOR_VARIANCE), false, 0,
                                                  NORM_EPSILON));
     auto [output, mean, inverse_deviation] = at::native_batch_norm(
-        input, part(UNIT_SCALE), part(UNIT_SHIFT), {}, {}, true, 0, NORM_EPSILON);
+        input, part(TENSOR_SCALE), part(TENSOR_SHIFT), {}, {}, true, 0, NORM_EPSILON);
     at::Tensor variance = inverse_deviation.detach().pow(-2).sub_(NORM_EPSILON).clamp_min_(0);
-    (*pass.statistics)[first + UNIT_MEAN] = mean.detach().view({1, 1, -1});
-    (*pass.statistics)[first + UNIT_VARIANCE] = variance.view({1, 1, -1});
+    (*pass.statistics)[first + TENSOR_MEAN] = mean.detach().view({1, 1, -1});
+    (*pass.statistics)[first + TENSOR_VARIANCE] = variance.view({1, 1, -1});
     return output;
 }
 
-at::Tensor sum_of(const tensor_vector &outputs, unit_set units) {
-    at::Tensor sum;
-    for (size_t u = 0; u < outputs.size(); u++)
-        if (units >> u & 1)
-            sum = sum.defined() ? sum + outputs[u] : outputs[u];
-    return sum;
-}
-
-/* `first` is the index of the stage's first tensor. */
-at::Tensor run_stage(const forward_pass &pass, const stage_plan &stage, size_t first,
-                     const at::Tensor &input) {
-    tensor_vector outputs;
-    for (int u = 0; u < stage.unit_count; u++, first += UNIT_TENSORS) {
-        at::Tensor taken = u ? sum_of(outputs, stage.sources[u]) : input;
-        at::Tensor convolved = convolve(pass, pass.weights[first + UNIT_FILTERS], taken);
-        outputs.push_back(normalise(pass, first, convolved).relu_());
-    }
-    return at::max_pool2d(sum_of(outputs, stage.pooled), {2, 2});
-}
-
 at::Tensor linear(const forward_pass &pass, size_t first, const at::Tensor &input) {
-    return at::addmm(pass.weights[first + 1].view(-1).to(pass.precision), input,
-                     pass.weights[first].flatten(0, 1).to(pass.precision));
+    return at::addmm(pass.weights[first + TENSOR_BIAS].view(-1).to(pass.precision), input,
+                     pass.weights[first + TENSOR_WEIGHT].flatten(0, 1).to(pass.precision));
 }
 
-at::Tensor run_head(const forward_pass &pass, size_t first, const at::Tensor &maps) {
-    if (!pass.plan.dense)
-        return linear(pass, first, at::max_pool2d(maps, {maps.size(2), maps.size(3)}).flatten(1));
-    at::Tensor hidden = linear(pass, first, maps.permute({0, 2, 3, 1}).flatten(1)).relu_();
-    if (pass.dropout.defined())
-        hidden = hidden * pass.dropout.to(pass.precision);
-    return linear(pass, first + 2, hidden);
+at::Tensor drop_out(const forward_pass &pass, const layer &of, const at::Tensor &input) {
+    if (!pass.dropout.defined())
+        return input;
+    return input * pass.dropout.narrow(1, of.first_dropout_unit, of.width).to(pass.precision);
+}
+
+at::Tensor run_layer(const forward_pass &pass, const layer &of, size_t first,
+                     const at::Tensor &input) {
+    switch (of.kind) {
+    case LAYER_CONVOLUTION:
+        return normalise(pass, first, convolve(pass, first, input)).relu_();
+    case LAYER_MAX_POOL:
+        return at::max_pool2d(input, {2, 2});
+    case LAYER_FLATTEN:
+        return input.permute({0, 2, 3, 1}).flatten(1);
+    case LAYER_GLOBAL_MAX:
+        return at::max_pool2d(input, {input.size(2), input.size(3)}).flatten(1);
+    case LAYER_DENSE:
+        return drop_out(pass, of, linear(pass, first, input).relu_());
+    case LAYER_CLASSIFIER:
+        return linear(pass, first, input);
+    case LAYER_IMAGES:
+    case LAYER_KINDS:
+        break;
+    }
+    std::unreachable();
 }
 
 } // namespace
 
 at::Tensor network_forward(const forward_pass &pass, const at::Tensor &images) {
-    at::Tensor maps = images.to(pass.precision).permute({0, 3, 1, 2});
-    size_t first = 0;
-    for (int s = 0; s < pass.plan.stage_count; s++) {
-        maps = run_stage(pass, pass.plan.stages[s], first, maps);
-        first += static_cast<size_t>(pass.plan.stages[s].unit_count) * UNIT_TENSORS;
+    tensor_vector outputs{images.to(pass.precision).permute({0, 3, 1, 2})};
+    for (int index = 1; index < pass.plan.layer_count; index++) {
+        const layer &each = pass.plan.layers[index];
+        at::Tensor sum = outputs[each.inputs[0]];
+        for (int i = 1; i < each.input_count; i++)
+            sum = sum + outputs[each.inputs[i]];
+        outputs.push_back(run_layer(pass, each, pass.list.first_of_layer[index], sum));
+        for (int i = 0; i < each.input_count; i++)
+            if (plan_last_reader(&pass.plan, each.inputs[i]) == index)
+                outputs[each.inputs[i]].reset();
     }
-    return run_head(pass, first, maps).to(at::kFloat);
+    return outputs.back().to(at::kFloat);
 }

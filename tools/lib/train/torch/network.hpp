@@ -12,10 +12,11 @@ using tensor_vector = std::vector<at::Tensor>;
 
 struct forward_pass {
     const network_plan &plan;
+    const tensor_list &list;
     const tensor_vector &weights;
     at::ScalarType precision;  /* of activations and products; the weights stay in fp32 */
     tensor_vector *statistics; /* takes the batch's statistics; null uses the running ones */
-    at::Tensor dropout;        /* (N, dense), or undefined */
+    at::Tensor dropout;        /* (N, dropout_units), or undefined */
 };
 
 /* From images (N, H, W, C) to fp32 logits (N, classes). */

@@ -54,7 +54,7 @@ void move_each_shape_by_muon(const tensor_vector &weights, const tensor_vector &
 void update_role(const role_tensors &role, const update_rule &rule, at::ScalarType precision) {
     if (role.weights.empty())
         return;
-    if (rule.kind == RULE_AVERAGE) {
+    if (role.update == UPDATE_AVERAGE) {
         at::_foreach_mul_(role.weights, 1 - rule.rate);
         at::_foreach_add_(role.weights, role.gradients, rule.rate);
         return;
@@ -62,7 +62,7 @@ void update_role(const role_tensors &role, const update_rule &rule, at::ScalarTy
     at::_foreach_mul_(role.velocities, rule.momentum);
     at::_foreach_add_(role.velocities, role.gradients);
     tensor_vector directions = at::_foreach_add(role.gradients, role.velocities, rule.momentum);
-    if (rule.kind == RULE_MUON) {
+    if (role.update == UPDATE_MUON) {
         move_each_shape_by_muon(role.weights, directions, rule.rate, precision);
     } else {
         at::_foreach_mul_(role.weights, 1 - rule.rate * rule.decay);

@@ -4,6 +4,7 @@
 #include "train/torch/network.hpp"
 
 struct role_tensors {
+    update_kind update = UPDATE_SGD;
     tensor_vector weights, velocities, gradients;
 };
 

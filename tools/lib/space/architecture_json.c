@@ -1,4 +1,4 @@
-#include "space/description.h"
+#include "space/architecture_json.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,0 +1,106 @@
+#include "model/onnx/layers.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "network/tensors.h"
+
+/* One layer on its way into the graph. */
+typedef struct {
+    graph *out;
+    const float *weights;  /* the whole network's */
+    const tensor *tensors; /* the layer's */
+} translation;
+
+const char *add_transpose(graph *out, integers order, const char *x) {
+    x = APPLY(out, "Transpose", x);
+    graph_set(out, "perm", order);
+    return x;
+}
+
+const char *add_values(graph *out, const char *label, integers sizes, const float *values,
+                       size_t count) {
+    const char *name;
+    memcpy(graph_constant(out, label, sizes, &name), values, count * sizeof *values);
+    return name;
+}
+
+static const float *values_of(const translation *of, int part) {
+    return of->weights + of->tensors[part].offset;
+}
+
+/* Batch normalisation is folded into the convolution. */
+static const char *add_convolution(const translation *of, const char *x) {
+    const int inputs = of->tensors->rows, width = of->tensors->columns;
+    const char *filters_name, *bias_name;
+    float *filters =
+        graph_constant(of->out, of->tensors->name, INTEGERS(width, inputs, 3, 3), &filters_name);
+    float *bias =
+        graph_constant(of->out, of->tensors[TENSOR_SHIFT].name, INTEGERS(width), &bias_name);
+    for (int f = 0; f < width; f++) {
+        const float factor = values_of(of, TENSOR_SCALE)[f] /
+                             sqrtf(values_of(of, TENSOR_VARIANCE)[f] + NORM_EPSILON);
+        bias[f] = values_of(of, TENSOR_SHIFT)[f] - factor * values_of(of, TENSOR_MEAN)[f];
+        for (int i = 0; i < inputs; i++)
+            for (int tap = 0; tap < 9; tap++)
+                *filters++ = factor * values_of(of, TENSOR_FILTERS)[(tap * inputs + i) * width + f];
+    }
+    x = APPLY(of->out, "Conv", x, filters_name, bias_name);
+    graph_set(of->out, "kernel_shape", INTEGERS(3, 3));
+    graph_set(of->out, "pads", INTEGERS(1, 1, 1, 1));
+    return APPLY(of->out, "Relu", x);
+}
+
+static const char *add_max_pool(const translation *of, const char *x) {
+    x = APPLY(of->out, "MaxPool", x);
+    graph_set(of->out, "kernel_shape", INTEGERS(2, 2));
+    graph_set(of->out, "strides", INTEGERS(2, 2));
+    return x;
+}
+
+static const char *add_flatten(const translation *of, const char *x) {
+    return APPLY(of->out, "Flatten", add_transpose(of->out, INTEGERS(0, 2, 3, 1), x));
+}
+
+static const char *add_global_max(const translation *of, const char *x) {
+    return APPLY(of->out, "Flatten", APPLY(of->out, "GlobalMaxPool", x));
+}
+
+static const char *add_tensor(const translation *of, int part, integers sizes) {
+    const tensor *added = &of->tensors[part];
+    return add_values(of->out, added->name, sizes, values_of(of, part), tensor_size(added));
+}
+
+static const char *add_linear(const translation *of, const char *x) {
+    const int inputs = of->tensors->blocks * of->tensors->rows, width = of->tensors->columns;
+    x = APPLY(of->out, "MatMul", x, add_tensor(of, TENSOR_WEIGHT, INTEGERS(inputs, width)));
+    return APPLY(of->out, "Add", x, add_tensor(of, TENSOR_BIAS, INTEGERS(width)));
+}
+
+static const char *add_dense(const translation *of, const char *x) {
+    return APPLY(of->out, "Relu", add_linear(of, x));
+}
+
+static const char *(*const TRANSLATORS[LAYER_KINDS])(const translation *of, const char *x) = {
+    [LAYER_CONVOLUTION] = add_convolution,
+    [LAYER_MAX_POOL] = add_max_pool,
+    [LAYER_FLATTEN] = add_flatten,
+    [LAYER_GLOBAL_MAX] = add_global_max,
+    [LAYER_DENSE] = add_dense,
+    [LAYER_CLASSIFIER] = add_linear,
+};
+
+const char *add_layers(graph *out, const network_plan *plan, const float *weights, const char *x) {
+    tensor_list list;
+    tensors_list(plan, &list);
+    const char *outputs[MAX_LAYERS] = {x};
+    for (int index = 1; index < plan->layer_count; index++) {
+        const layer *each = &plan->layers[index];
+        x = outputs[each->inputs[0]];
+        for (int i = 1; i < each->input_count; i++)
+            x = APPLY(out, "Add", x, outputs[each->inputs[i]]);
+        const translation of = {out, weights, list.tensors + list.first_of_layer[index]};
+        x = outputs[index] = TRANSLATORS[each->kind](&of, x);
+    }
+    return x;
+}
