@@ -1,11 +1,20 @@
-# Pictures and models: `make predict`, and the parts that are built only where their library is.
+# Pictures and models: `make predict`, `make score`, and the parts that need a library.
 
-.PHONY: predict
-KNOBS += $(call knobs_of,predict,MODEL INPUT)
+.PHONY: predict score
+KNOBS += $(call knobs_of,predict,MODEL INPUT) $(call knobs_of,score,MODEL)
 
 NEEDS_predict := photos
 predict: | tools ## classify the pictures at INPUT with MODEL, as CSV
 	@$(call takes_only) $(BIN)/predict -- "$$CROW_SET_MODEL" "$$CROW_SET_INPUT"
+
+# $(call option_from,NAME,OPTION) passes a setting on as an option, if it was given.
+option_from = $(if $(CROW_SET_$1),--$2 "$$CROW_SET_$1")
+
+NEEDS_score = $(NEEDS_trainings)
+score: | tools ## MODEL=... DATA=...: a model's accuracy on labelled data, as JSON
+	@$(call takes_only,DATA DATA_DIR DATA_SERVER LABELS) $(BIN)/score $(call option_from,LABELS,labels) \
+	    $(call option_from,DATA_DIR,data-dir) $(call option_from,DATA_SERVER,server) \
+	    $(call option_from,CACHE,cache) -- "$$CROW_SET_MODEL" "$$CROW_SET_DATA"
 
 # libvips takes long to load, so it lies behind a plug-in.
 ifneq ($(filter vips,$(FOUND)),)

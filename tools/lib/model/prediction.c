@@ -38,7 +38,7 @@ static bool predict_chunk(const prediction *job, picture_list chunk, int *rows) 
     uint8_t *pixels = allocate(chunk.count, shape_size(network->image));
     float *probabilities = allocate(chunk.count * classes, sizeof *probabilities);
     char **faults = allocate(chunk.count, sizeof *faults);
-    bool done = pictures_decode(chunk, network->image, pixels, faults) &&
+    bool done = pictures_to_pixels(chunk, network->image, network->range, pixels, faults) &&
                 classify(&trained, network->image, chunk.count, pixels, probabilities);
     for (int i = 0; i < chunk.count; i++) {
         char *path = tree_full_path(chunk.files, chunk.indices[i]);
