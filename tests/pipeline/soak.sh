@@ -15,6 +15,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 RANDOM=1
+# Threads that spin while they wait would use more CPU time on a busy machine.
+export OMP_WAIT_POLICY=passive
 
 "$CROW_BIN/../tests/bin/sample-data" mnist data --size 8 >/dev/null
 search=(make -C "$root" search DATA="$work/data/mnist" 'NODES=3,4' 'WIDTHS=4,8' DENSE=16 BATCH=16
