@@ -10,7 +10,8 @@ static const char USAGE[] =
     "DATA\n"
     "Turns DATA into a data set file in the cache, and prints its path.\n"
     "DATA is a known name (fashion-mnist, mnist, cifar10, cifar100, tiny-imagenet), a folder or\n"
-    "archive in one of their layouts, or a folder or archive of photos with a subfolder a class.";
+    "archive in one of their layouts, an .npz, a list of labels (.csv or .txt), or a folder or\n"
+    "archive of photos whose classes are in the names of their folders or files.";
 
 static mirror_choice mirror_choice_of(const char *text) {
     static const char *const names[] = {
@@ -38,6 +39,8 @@ int main(int argc, char **argv) {
         {"max-size", "N", "the most that the default size may be (64)",
          .integer = &request.max_side},
         {"mirrors", "WHETHER", "a mirrored image keeps its class: auto, yes, no", .text = &mirrors},
+        {"labels", "WHICH", "what gives the classes: top, deepest, a depth or a list's column",
+         .text = &request.labels},
         {"describe", nullptr, "print a description in JSON, with the path", .flag = &describes},
         {"output", "FILE", "print to this file", .text = &destination},
         {0}};

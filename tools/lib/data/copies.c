@@ -1,182 +1,159 @@
 #include "data/copies.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
-#include "base/integers.h"
 #include "base/memory.h"
-#include "base/random.h"
+#include "data/lookalikes.h"
+#include "data/sets.h"
 
-/* Images are compared by the mean brightness in each cell of a grid. Each round sorts them by a few
- * random comparisons of cells; copies then lie side by side in at least one round. */
-enum { GRID = 16, CELLS = GRID * GRID, ROUNDS = 24, KEY_BITS = 16, NEIGHBOURS = 8 };
-
-/* A sketch has this deviation, so that a change of brightness or contrast doesn't count. Saving a
- * photo smaller or at low quality moves its cells by less than the two tolerances. */
-enum { DEVIATION = 256, MOST_IN_A_CELL = 160, MOST_ON_AVERAGE = 32 };
-
-/* The tolerances halve with each step. At the last, only equal images are copies. */
-enum { STRICTEST = 4 };
-
-typedef struct {
-    int16_t cells[CELLS];
-    bool plain; /* too even to tell from others */
-} sketch;
+/* The likeness that makes two pictures copies, by strictness. None reaches the last. */
+static const float LEAST_LIKENESS[] = {0.8f, 0.9f, 0.95f, 0.975f, 0.99f, 2};
 
 typedef struct {
     uint64_t key;
     int index;
 } keyed;
 
-/* A cell of the left half, and the pixels that it covers. The right half mirrors it. */
-static int cell_sum(const uint8_t *pixels, shape image, int row, int column, int *count) {
-    int half = column < GRID / 2 ? column : GRID - 1 - column, sum = 0;
-    int top = row * image.height / GRID, bottom = divide_up((row + 1) * image.height, GRID);
-    int left = half * image.width / GRID, right = divide_up((half + 1) * image.width, GRID);
-    int start = half == column ? left : image.width - right, run = (right - left) * image.channels;
-    for (int y = top; y < bottom; y++)
-        for (int i = 0; i < run; i++)
-            sum += pixels[(y * image.width + start) * image.channels + i];
-    *count = (bottom - top) * run;
-    return sum;
-}
-
-static sketch sketch_of(const uint8_t *pixels, shape image) {
-    double levels[CELLS], sum = 0, squares = 0;
-    for (int cell = 0, count; cell < CELLS; cell++) {
-        levels[cell] = cell_sum(pixels, image, cell / GRID, cell % GRID, &count);
-        levels[cell] /= count;
-        sum += levels[cell];
-        squares += levels[cell] * levels[cell];
-    }
-    double mean = sum / CELLS, variance = squares / CELLS - mean * mean;
-    sketch result = {.plain = variance < 4};
-    for (int cell = 0; cell < CELLS && !result.plain; cell++)
-        result.cells[cell] = (int16_t)lround((levels[cell] - mean) * DEVIATION / sqrt(variance));
-    return result;
-}
-
-static int mirrored(int cell) {
-    return cell ^ (GRID - 1);
-}
-
-static bool are_close(const sketch *a, const sketch *b, bool mirror, int strictness) {
-    int squares = 0, average = MOST_ON_AVERAGE >> strictness;
-    for (int cell = 0; cell < CELLS; cell++) {
-        int gap = a->cells[cell] - b->cells[mirror ? mirrored(cell) : cell];
-        if (abs(gap) > MOST_IN_A_CELL >> strictness)
-            return false;
-        squares += gap * gap;
-    }
-    return squares <= CELLS * average * average;
-}
-
-static int original_of(sample *samples, int index) {
-    while (samples[index].original != index)
-        index = samples[index].original = samples[samples[index].original].original;
-    return index;
-}
-
-static void join(sample *samples, int a, int b) {
-    a = original_of(samples, a);
-    b = original_of(samples, b);
-    samples[a > b ? a : b].original = a > b ? b : a;
-}
-
 static int by_key(const void *first, const void *second) {
     const keyed *a = first, *b = second;
     return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : a->index - b->index;
 }
 
-/* The same for an image and its mirror. The margin keeps noise on a plain area out of the key. */
-static uint64_t key_of(const sketch *of, const int pairs[2 * KEY_BITS], int label) {
-    enum { MARGIN = DEVIATION / 2 };
-    uint64_t key = (uint64_t)label;
-    for (const int *pair = pairs; pair < pairs + 2L * KEY_BITS; pair += 2)
-        key = key << 1 | (of->cells[pair[0]] + of->cells[mirrored(pair[0])] >
-                          of->cells[pair[1]] + of->cells[mirrored(pair[1])] + MARGIN);
-    return key;
-}
-
-static void join_close(sample *samples, const sketch *sketches, keyed *order, int count, int round,
-                       int strictness) {
-    int pairs[2 * KEY_BITS];
-    gsl_rng *rng = random_stream(0, "copies", round, 0);
-    for (int i = 0; i < COUNT_OF(pairs); i++)
-        pairs[i] = random_below(rng, CELLS);
-    gsl_rng_free(rng);
-    for (int i = 0; i < count; i++)
-        order[i].key = key_of(&sketches[order[i].index], pairs, samples[order[i].index].label);
-    qsort(order, count, sizeof *order, by_key);
-    for (int i = 0; i < count; i++)
-        for (int j = i + 1; j < count && j <= i + NEIGHBOURS && order[j].key == order[i].key; j++) {
-            const sketch *a = &sketches[order[i].index], *b = &sketches[order[j].index];
-            if (are_close(a, b, false, strictness) || are_close(a, b, true, strictness))
-                join(samples, order[i].index, order[j].index);
-        }
-}
-
-/* Parts under a fixed camera all look alike without being copies. Where many images, and over half
- * of their class, were joined, this parts them again and keeps them in `order` for a stricter try.
+/* Joins the samples with equal keys, and leaves the first of each in `list`. Returns their number.
  */
-static int reopen_crowds(collection *images, keyed *order, int count, const int *class_sizes) {
-    enum { FEWEST_IN_A_CROWD = 12 };
-    int *sizes = allocate(images->count, sizeof *sizes), kept = 0;
-    for (int i = 0; i < count; i++) {
-        order[i].key = original_of(images->samples, order[i].index);
-        sizes[order[i].key]++;
-    }
-    for (int i = 0; i < count; i++) {
-        sample *each = &images->samples[order[i].index];
-        int size = sizes[order[i].key];
-        if (size >= FEWEST_IN_A_CROWD && 2 * size > class_sizes[each->label]) {
-            each->original = order[i].index;
-            order[kept++] = order[i];
-        }
-    }
-    free(sizes);
+static int join_equal(int *parents, keyed *list, int count) {
+    qsort(list, count, sizeof *list, by_key);
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (kept && list[i].key == list[kept - 1].key)
+            sets_join(parents, list[i].index, list[kept - 1].index);
+        else
+            list[kept++] = list[i];
     return kept;
 }
 
-static void join_similar(collection *images, const keyed *by_content, int total) {
-    keyed *order = allocate(total, sizeof *order);
-    sketch *sketches = allocate(images->count, sizeof *sketches);
-    int *class_sizes = allocate(images->classes, sizeof *class_sizes), count = 0;
-    for (int i = 0; i < total; i++) {
-        int index = by_content[i].index;
-        if (i && by_content[i].key == by_content[i - 1].key &&
-            images->samples[index].label == images->samples[by_content[i - 1].index].label)
+/* Joins what belongs together beyond doubt. Lists the different pictures in `distinct`, in an order
+ * that follows from their pixels alone, and returns their number. */
+static int join_certain(const collection *images, int *parents, int *distinct) {
+    keyed *named = allocate(images->count, sizeof *named),
+          *all = allocate(images->count, sizeof *all);
+    int named_count = 0, count = 0;
+    for (int i = 0; i < images->count; i++) {
+        parents[i] = i;
+        if (images->samples[i].split == SPLIT_NONE)
             continue;
-        class_sizes[images->samples[index].label]++;
-        sketches[index] = sketch_of(collection_image(images, index), images->image);
-        if (!sketches[index].plain)
-            order[count++].index = index;
+        all[count++] =
+            (keyed){XXH3_64bits(collection_image(images, i), shape_size(images->image)), i};
+        if (images->identities[i].group_name)
+            named[named_count++] = (keyed){images->identities[i].group_name, i};
     }
-    for (int strictness = 0; count && strictness < STRICTEST; strictness++) {
-        for (int round = 0; round < ROUNDS; round++)
-            join_close(images->samples, sketches, order, count, round, strictness);
-        count = reopen_crowds(images, order, count, class_sizes);
+    join_equal(parents, named, named_count);
+    count = join_equal(parents, all, count);
+    for (int i = 0; i < count; i++)
+        distinct[i] = all[i].index;
+    free(all);
+    free(named);
+    return count;
+}
+
+/* Parts under a fixed camera, or simple shapes on a plain ground, look alike without being copies.
+ * They form a crowd: one group with much of a class, and no two others of a comparable size beside
+ * it, as there would be among a few videos. A former crowd must crumble before it counts as parted.
+ */
+static bool is_crowd(int size, int class_size, int third_largest, bool was_crowd) {
+    constexpr int FEWEST = 12;
+    return size >= FEWEST && (was_crowd ? size > class_size / 20
+                                        : size > class_size / 3 && size / 10 >= third_largest);
+}
+
+static int run_length(const keyed *list, int count, int first) {
+    int length = 1;
+    while (first + length < count && list[first + length].index == list[first].index)
+        length++;
+    return length;
+}
+
+/* `members` has the group of each different picture in one class, sorted. */
+static void mark_crowds_of_class(const keyed *members, int count, const uint8_t *strictness,
+                                 bool *crowded) {
+    int largest[3] = {0};
+    for (int first = 0, size; first < count; first += size) {
+        size = run_length(members, count, first);
+        for (int rank = 0, held = size; rank < COUNT_OF(largest); rank++)
+            if (held > largest[rank]) {
+                const int displaced = largest[rank];
+                largest[rank] = held;
+                held = displaced;
+            }
     }
-    free(class_sizes);
-    free(sketches);
-    free(order);
+    for (int first = 0, size; first < count; first += size) {
+        const int group = members[first].index;
+        size = run_length(members, count, first);
+        crowded[group] |= is_crowd(size, count, largest[2], strictness[group] > 0);
+    }
+}
+
+/* Raises the strictness of every picture in a crowd, and says whether there was one. */
+static bool tighten_crowds(const collection *images, const int *distinct, int count, int *parents,
+                           uint8_t *strictness) {
+    keyed *members = allocate(count, sizeof *members);
+    bool *crowded = allocate(images->count, sizeof *crowded), any = false;
+    for (int i = 0; i < count; i++)
+        members[i] = (keyed){images->samples[distinct[i]].label, set_of(parents, distinct[i])};
+    qsort(members, count, sizeof *members, by_key);
+    for (int first = 0, end = 0; first < count; first = end) {
+        while (end < count && members[end].key == members[first].key)
+            end++;
+        mark_crowds_of_class(members + first, end - first, strictness, crowded);
+    }
+    for (int i = 0; i < images->count; i++)
+        if (crowded[set_of(parents, i)] && strictness[i] + 1 < COUNT_OF(LEAST_LIKENESS)) {
+            strictness[i]++;
+            any = true;
+        }
+    free(crowded);
+    free(members);
+    return any;
+}
+
+static void tell_of_crowds(const collection *images, lookalike_list alike, int *parents,
+                           const uint8_t *strictness) {
+    int count = 0;
+    for (int i = 0; i < images->count; i++)
+        count += strictness[i] > 0;
+    for (const lookalike *pair = alike.pairs; pair < alike.pairs + alike.count; pair++)
+        if (set_of(parents, pair->a) != set_of(parents, pair->b)) {
+            notice("%d pictures, such as %s, look alike but are too many to keep in one split. If "
+                   "they "
+                   "are frames of one video or shots of one object, the scores will be too high",
+                   count,
+                   images->samples[pair->a].source ? images->samples[pair->a].source : "the first");
+            return;
+        }
 }
 
 void copies_find(collection *images) {
-    keyed *by_content = allocate(images->count, sizeof *by_content);
-    int count = 0;
+    int *certain = allocate(images->count, sizeof(int)),
+        *parents = allocate(images->count, sizeof(int));
+    int *distinct = allocate(images->count, sizeof *distinct);
+    uint8_t *strictness = allocate(images->count, sizeof *strictness);
+    const int count = join_certain(images, certain, distinct);
+    const lookalike_list alike = lookalikes_find(images, distinct, count, LEAST_LIKENESS[0]);
+    do {
+        memcpy(parents, certain, images->count * sizeof *parents);
+        for (const lookalike *pair = alike.pairs; pair < alike.pairs + alike.count; pair++)
+            if (pair->likeness >= LEAST_LIKENESS[strictness[pair->a]] &&
+                pair->likeness >= LEAST_LIKENESS[strictness[pair->b]])
+                sets_join(parents, pair->a, pair->b);
+    } while (tighten_crowds(images, distinct, count, parents, strictness));
+    tell_of_crowds(images, alike, parents, strictness);
     for (int i = 0; i < images->count; i++)
-        if (images->samples[i].split != SPLIT_NONE)
-            by_content[count++] =
-                (keyed){XXH3_64bits(collection_image(images, i), shape_size(images->image)), i};
-    qsort(by_content, count, sizeof *by_content, by_key);
-    join_similar(images, by_content, count);
-    for (int i = 1; i < count; i++)
-        if (by_content[i].key == by_content[i - 1].key)
-            join(images->samples, by_content[i].index, by_content[i - 1].index);
-    for (int i = 0; i < images->count; i++)
-        images->samples[i].original = original_of(images->samples, i);
-    free(by_content);
+        images->samples[i].original = set_of(parents, i);
+    free(alike.pairs);
+    free(strictness);
+    free(distinct);
+    free(parents);
+    free(certain);
 }

@@ -11,6 +11,7 @@
 #include "base/json.h"
 #include "base/lock.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "data/copies.h"
 #include "data/known.h"
 #include "data/mirroring.h"
@@ -20,14 +21,27 @@
 /* It rises whenever the same files would give another data set. */
 constexpr int READERS_VERSION = 3;
 
-static char *store(collection *images, const import_request *request, const char *folder) {
-    dataset data = split_arrange(images, request->seed);
+/* One import of one source. */
+typedef struct {
+    const import_request *request;
+    tree files;
+    char *folder;      /* of the data set files */
+    bool as_version_1; /* to draw photos' splits by rank, as in files of that version */
+} import_job;
+
+static bool keeps_groups(const import_job *job, const collection *images) {
+    return images->photos && !job->as_version_1;
+}
+
+static char *store(const import_job *job, collection *images) {
+    const import_request *request = job->request;
+    dataset data = split_arrange(images, request->seed, keeps_groups(job, images));
     data.mirrors = request->mirrors == MIRRORS_AUTO
                        ? classes_survive_mirroring(data.class_names, data.classes)
                        : request->mirrors == MIRRORS_YES;
     for (int i = 0; i < images->count && images->samples[i].source; i++)
         notes_add_source(&images->notes, images->samples[i].source);
-    char *path = dataset_store(&data, &images->notes, folder);
+    char *path = dataset_store(&data, &images->notes, job->folder);
     free((void *)data.groups);
     free((void *)data.labels);
     return path;
@@ -40,11 +54,29 @@ static bool is_archive(const tree *files) {
                                               FNM_EXTMATCH | FNM_CASEFOLD) == 0);
 }
 
-static bool split(const tree *files, const import_request *request, collection *images) {
-    if (images->photos)
-        copies_find(images);
-    if (split_assign(images, request->seed))
+/* It lies outside the folder of the data set files, which may be deleted to make room. */
+static char *ledger_path(const import_job *job) {
+    const file_path source = path_absolute(job->request->data);
+    return text_format("%s/splits/%s-%d", job->request->cache,
+                       digest_of(source.text, strlen(source.text)).text, job->request->seed);
+}
+
+static bool split_groups(const import_job *job, collection *images) {
+    copies_find(images);
+    char *path = ledger_path(job);
+    split_ledger ledger = ledger_read(path);
+    const bool split =
+        split_assign(images, job->request->seed, &ledger) && ledger_write(&ledger, path);
+    ledger_free(&ledger);
+    free(path);
+    return split;
+}
+
+static bool split(const import_job *job, collection *images) {
+    if (keeps_groups(job, images) ? split_groups(job, images)
+                                  : split_assign(images, job->request->seed, nullptr))
         return true;
+    const tree *files = &job->files;
     int left_out = images->notes.left_out_count;
     if (!left_out)
         return fail("%s: %s%s", files->root, failure(), images->photos ? "; " PHOTO_LAYOUT : "");
@@ -62,26 +94,48 @@ static void list_left_out(const collection *images) {
         notice("left out %d more; 'import --describe' lists all", count - MOST_LINES);
 }
 
-static char *convert(tree *files, const import_request *request, const char *folder) {
+static void tell_of_copies(const dataset *data) {
+    const int validation = dataset_earlier_copies(data, data->validation),
+              test = dataset_earlier_copies(data, data->test);
+    if (validation || test)
+        notice("%d of %d test pictures and %d of %d validation pictures share a group of copies "
+               "with an earlier split; the headline score leaves such pictures out",
+               test, data->test.count, validation, data->validation.count);
+}
+
+static char *convert(import_job *job) {
+    const import_request *request = job->request;
     collection images = {0};
-    bool read = (!is_archive(files) || tree_unpack(files, folder)) &&
-                read_any_layout(files, (picture_size){request->side, request->max_side}, &images) &&
-                split(files, request, &images);
+    bool read =
+        (!is_archive(&job->files) || tree_unpack(&job->files, job->folder)) &&
+        read_any_layout(&job->files, (picture_size){request->side, request->max_side}, &images) &&
+        split(job, &images);
     if (read)
         list_left_out(&images);
-    char *path = read ? store(&images, request, folder) : nullptr;
+    char *path = read ? store(job, &images) : nullptr;
     collection_free(&images);
     return path;
 }
 
 /* A receipt says which data set file came of these source files and this request. */
-static char *receipt_path(const tree *files, const import_request *request, const char *folder) {
+static char *receipt_path(const import_job *job) {
+    const import_request *request = job->request;
     char *facts =
-        text_format("%d %s %d %d %d %d", READERS_VERSION, files->stamp.text, request->seed,
-                    request->side, request->max_side, (int)request->mirrors);
+        text_format("%d %s %d %d %d %d %d %s", READERS_VERSION, job->files.stamp.text,
+                    request->seed, request->side, request->max_side, (int)request->mirrors,
+                    job->as_version_1, request->labels ? request->labels : "");
     digest key = digest_of(facts, strlen(facts));
     free(facts);
-    return text_format("%s/receipts/%s", folder, key.text);
+    return text_format("%s/receipts/%s", job->folder, key.text);
+}
+
+/* A data set file's name begins with its fingerprint. */
+static bool open_whole(const char *path, dataset *data) {
+    if (dataset_open(data, path) && dataset_verify(data) &&
+        strncmp(basename(path), data->fingerprint.text, strlen(data->fingerprint.text)) == 0)
+        return true;
+    dataset_close(data);
+    return false;
 }
 
 static char *open_by_receipt(const char *receipt, const char *folder, dataset *data) {
@@ -89,12 +143,9 @@ static char *open_by_receipt(const char *receipt, const char *folder, dataset *d
     if (!name)
         return nullptr;
     char *path = text_format("%s/%s", folder, name);
-    bool sound = dataset_open(data, path) && dataset_verify(data) &&
-                 strncmp(name, data->fingerprint.text, strlen(data->fingerprint.text)) == 0;
     free(name);
-    if (sound)
+    if (open_whole(path, data))
         return path;
-    dataset_close(data);
     free(path);
     return nullptr;
 }
@@ -110,31 +161,21 @@ static void remove_partial_files(const char *folder) {
     closedir(listing);
 }
 
-static char *import_in_turn(tree *files, const import_request *request, const char *folder,
-                            const char *receipt, dataset *data) {
-    char *lock_path = text_format("%s/lock", folder);
+static char *import_in_turn(import_job *job, const char *receipt, dataset *data) {
+    char *lock_path = text_format("%s/lock", job->folder);
     int lock = lock_take(lock_path, INFINITY);
     free(lock_path);
     if (lock < 0)
         return nullptr;
-    remove_partial_files(folder);
-    char *path = open_by_receipt(receipt, folder, data); /* the last holder may have done it */
-    char *stored = path ? nullptr : convert(files, request, folder);
+    remove_partial_files(job->folder);
+    char *path = open_by_receipt(receipt, job->folder, data); /* the last holder may have done it */
+    char *stored = path ? nullptr : convert(job);
     if (stored && file_write(receipt, basename(stored), strlen(basename(stored))))
-        path = open_by_receipt(receipt, folder, data);
+        path = open_by_receipt(receipt, job->folder, data);
+    if (stored && path)
+        tell_of_copies(data);
     free(stored);
     close(lock);
-    return path;
-}
-
-static char *import_tree(tree *files, const import_request *request, dataset *data) {
-    char *folder = text_format("%s/data", request->cache);
-    char *receipt = receipt_path(files, request, folder);
-    char *path = open_by_receipt(receipt, folder, data);
-    if (!path)
-        path = import_in_turn(files, request, folder, receipt, data);
-    free(receipt);
-    free(folder);
     return path;
 }
 
@@ -158,12 +199,72 @@ static bool sizes_are_valid(const import_request *request) {
            fail("the size of photos must be from 1 to %d", MAX_IMAGE_SIDE);
 }
 
-char *import_data(const import_request *request, dataset *data) {
-    tree files = TREE_EMPTY;
-    bool opened = sizes_are_valid(request) && open_source(request, &files);
-    char *path = opened ? import_tree(&files, request, data) : nullptr;
-    tree_close(&files);
+static char *import_source(const import_request *request, bool as_version_1, dataset *data) {
+    import_job job = {request, TREE_EMPTY, text_format("%s/data", request->cache), as_version_1};
+    char *path = nullptr;
+    if (sizes_are_valid(request) && open_source(request, &job.files)) {
+        char *receipt = receipt_path(&job);
+        path = open_by_receipt(receipt, job.folder, data);
+        if (!path)
+            path = import_in_turn(&job, receipt, data);
+        free(receipt);
+    }
+    tree_close(&job.files);
+    free(job.folder);
     return path;
+}
+
+/* Photos in a file of version 1 were read and split by other rules, so a run needs that very file.
+ */
+static char *open_stored_version_1(const import_request *request, dataset *data) {
+    char *folder = text_format("%s/data", request->cache), *path = nullptr;
+    DIR *listing = opendir(folder);
+    for (const struct dirent *entry; listing && !path && (entry = readdir(listing));) {
+        if (strncmp(entry->d_name, request->resumes, strlen(request->resumes)) != 0)
+            continue;
+        path = text_format("%s/%s", folder, entry->d_name);
+        if (open_whole(path, data) && data->photos && !data->groups)
+            continue;
+        dataset_close(data);
+        free(path);
+        path = nullptr;
+    }
+    if (listing)
+        closedir(listing);
+    free(folder);
+    return path;
+}
+
+static char *if_resumed(const import_request *request, char *path, dataset *data) {
+    if (!path || strcmp(data->fingerprint.text, request->resumes) == 0)
+        return path;
+    dataset_close(data);
+    free(path);
+    return nullptr;
+}
+
+static char *import_again(const import_request *request, dataset *data) {
+    char *path = open_stored_version_1(request, data);
+    if (path) {
+        notice("this run keeps the photos and the splits that it began with, from %s", path);
+        return path;
+    }
+    path = import_source(request, false, data);
+    if (!path || !data->photos)
+        return path;
+    path = if_resumed(request, path, data);
+    if (!path)
+        path = if_resumed(request, import_source(request, true, data), data);
+    if (!path)
+        fail("DATA=%s does not hold what this run began with, or %s has lost the run's splits; "
+             "choose another OUT",
+             request->data, request->cache);
+    return path;
+}
+
+char *import_data(const import_request *request, dataset *data) {
+    return request->resumes && *request->resumes ? import_again(request, data)
+                                                 : import_source(request, false, data);
 }
 
 bool import_write_json(const dataset *data, const char *path, const char *destination) {

@@ -23,8 +23,7 @@ enum { DEFAULT_SPLIT_SEED = 1, DEFAULT_MAX_PHOTO_SIDE = 64 };
 
 /* Opens `data`, having read all of it back, and returns its file's path, or nullptr. Imports anew
  * only where a source file changed or the stored one is damaged. Several processes may call it at
- * once.
- */
+ * once. A run that `resumes` on photos gets the splits that it began with, or a failure. */
 char *import_data(const import_request *request, dataset *data);
 
 /* Writes what `import --describe` prints to `destination`, or to standard output for nullptr. */

@@ -6,14 +6,16 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "data/lots.h"
 
-/* Of each class's training images. Photos are few, and a tenth of them would measure little. */
-static const double OFFICIAL_SHARE = 0.1, PHOTO_SHARE = 0.15;
+/* Of each class's training images, in a draw by rank. */
+constexpr double OFFICIAL_SHARE = 0.1;
+constexpr double PHOTO_SHARE = 0.15;
 
 typedef struct {
-    int images, pictures; /* in the training split; copies are one picture */
-    int share;            /* images that a drawn split takes */
-    int taken;
+    int images, groups; /* in the training split; `groups` stops counting at three */
+    int seen[SPLIT_NONE];
+    int share, taken; /* images that a drawn split should take, and has */
 } class_tally;
 
 static int *shuffled(int count, uint64_t seed, const char *purpose) {
@@ -34,33 +36,18 @@ static int count_in(const collection *images, split_kind split) {
     return count;
 }
 
-static void drop_shared_pictures(collection *images) {
-    const sample **keeper = allocate(images->count, sizeof(sample *));
-    sample *end = images->samples + images->count;
-    for (const sample *each = images->samples; each < end; each++)
-        if (each->split != SPLIT_NONE &&
-            (!keeper[each->original] || each->split > keeper[each->original]->split))
-            keeper[each->original] = each;
-    for (sample *each = images->samples; each < end; each++)
-        if (keeper[each->original] && each->split < keeper[each->original]->split) {
-            char *reason = text_format("it is a copy of %s", keeper[each->original]->source);
-            collection_leave_out(images, each->source, reason);
-            free(reason);
-            each->split = SPLIT_NONE;
-        }
-    free(keeper);
-}
-
-/* Also counts each original's `copies`, itself among them. */
-static class_tally *tally_classes(const collection *images, int *copies) {
+static class_tally *tally_classes(const collection *images) {
     class_tally *tallies = allocate(images->classes, sizeof *tallies);
-    for (int i = 0; i < images->count; i++) {
-        const sample *each = &images->samples[i];
-        if (each->split == SPLIT_TRAINING) {
-            tallies[each->label].images++;
-            tallies[each->label].pictures += each->original == i;
-            copies[each->original]++;
-        }
+    for (const sample *each = images->samples; each < images->samples + images->count; each++) {
+        if (each->split != SPLIT_TRAINING)
+            continue;
+        class_tally *tally = &tallies[each->label];
+        bool is_new = tally->groups < COUNT_OF(tally->seen);
+        for (int i = 0; i < tally->groups; i++)
+            is_new &= tally->seen[i] != each->original;
+        if (is_new)
+            tally->seen[tally->groups++] = each->original;
+        tally->images++;
     }
     /* Rounding the running total keeps the whole split at its share. */
     double share = images->photos ? PHOTO_SHARE : OFFICIAL_SHARE;
@@ -71,64 +58,63 @@ static class_tally *tally_classes(const collection *images, int *copies) {
 }
 
 static bool classes_suffice(const collection *images, const class_tally *tallies, int needed) {
-    for (int c = 0; c < images->classes; c++) {
-        int count = tallies[c].pictures ? tallies[c].images : 0;
-        if (count < needed)
+    for (int c = 0; c < images->classes; c++)
+        if (tallies[c].images < needed)
             return fail("the class '%s' has %d picture%s of its own to train on; each class needs "
                         "at least %d",
-                        images->class_names[c], count, count == 1 ? "" : "s", needed);
-    }
+                        images->class_names[c], tallies[c].images,
+                        tallies[c].images == 1 ? "" : "s", needed);
     for (int c = 0; c < images->classes; c++)
-        if (tallies[c].pictures < needed)
+        if (tallies[c].groups < needed)
             notice("the class '%s' cannot be in every split: its %d pictures are copies of %d",
-                   images->class_names[c], tallies[c].images, tallies[c].pictures);
+                   images->class_names[c], tallies[c].images, tallies[c].groups);
     return true;
 }
 
-/* Each class gives at least one picture, as long as it keeps `reserved` of them. */
-static void draw(collection *images, split_kind split, class_tally *tallies, const int *copies,
-                 int reserved, uint64_t seed) {
+/* Each class gives its share, and at least one image, as long as it keeps `reserved` of them. */
+static void draw_by_rank(collection *images, split_kind split, class_tally *tallies, int reserved,
+                         uint64_t seed) {
     int *order = shuffled(images->count, seed, split == SPLIT_TEST ? "test" : "validation");
     for (int c = 0; c < images->classes; c++)
         tallies[c].taken = 0;
-    /* The second pass serves the classes in which every picture has too many copies to fit. */
-    for (int pass = 0; pass < 2; pass++)
-        for (int i = 0; i < images->count; i++) {
-            sample *each = &images->samples[order[i]];
-            class_tally *tally = &tallies[each->label];
-            int size = copies[order[i]];
-            bool fits = pass ? !tally->taken : tally->taken + size <= tally->share;
-            if (size && each->split == SPLIT_TRAINING && fits && tally->pictures > reserved) {
-                each->split = split;
-                tally->taken += size;
-                tally->pictures--;
-            }
+    for (int i = 0; i < images->count; i++) {
+        sample *each = &images->samples[order[i]];
+        class_tally *tally = &tallies[each->label];
+        if (each->split == SPLIT_TRAINING && (!tally->taken || tally->taken < tally->share) &&
+            tally->images > reserved) {
+            each->split = split;
+            tally->taken++;
+            tally->images--;
         }
-    for (int i = 0; i < images->count; i++)
-        if (images->samples[i].split == SPLIT_TRAINING)
-            images->samples[i].split = images->samples[images->samples[i].original].split;
+    }
     free(order);
 }
 
-bool split_assign(collection *images, uint64_t seed) {
+static bool fills_every_split(const collection *images) {
+    for (split_kind split = 0; split < SPLIT_NONE; split++)
+        if (!count_in(images, split))
+            return fail("there are too few %simages for three splits",
+                        images->photos ? "different " : "");
+    return true;
+}
+
+bool split_assign(collection *images, uint64_t seed, split_ledger *ledger) {
     if (images->classes < 2)
         return fail("there is only one class, and a classifier needs at least two");
-    drop_shared_pictures(images);
-    bool draws_test = !count_in(images, SPLIT_TEST);
-    bool draws_validation = !count_in(images, SPLIT_VALIDATION);
-    int *copies = allocate(images->count, sizeof *copies);
-    class_tally *tallies = tally_classes(images, copies);
-    bool enough =
-        !images->photos || classes_suffice(images, tallies, 1 + draws_test + draws_validation);
-    if (enough && draws_test)
-        draw(images, SPLIT_TEST, tallies, copies, 1 + draws_validation, seed);
-    if (enough && draws_validation)
-        draw(images, SPLIT_VALIDATION, tallies, copies, 1, seed);
+    const bool drawn[SPLIT_NONE] = {[SPLIT_VALIDATION] = !count_in(images, SPLIT_VALIDATION),
+                                    [SPLIT_TEST] = !count_in(images, SPLIT_TEST)};
+    class_tally *tallies = tally_classes(images);
+    const bool enough =
+        !images->photos ||
+        classes_suffice(images, tallies, 1 + drawn[SPLIT_TEST] + drawn[SPLIT_VALIDATION]);
+    if (enough && ledger)
+        lots_draw(images, drawn, seed, ledger);
+    if (enough && !ledger && drawn[SPLIT_TEST])
+        draw_by_rank(images, SPLIT_TEST, tallies, 1 + drawn[SPLIT_VALIDATION], seed);
+    if (enough && !ledger && drawn[SPLIT_VALIDATION])
+        draw_by_rank(images, SPLIT_VALIDATION, tallies, 1, seed);
     free(tallies);
-    free(copies);
-    for (split_kind split = 0; enough && split < SPLIT_NONE; split++)
-        enough = count_in(images, split) || fail("there are too few images for three splits");
-    return enough;
+    return enough && fills_every_split(images);
 }
 
 /* Moves image `from[i]` to place i, one cycle at a time, so that no second copy is needed. */
@@ -206,7 +192,7 @@ static void gather_groups(const collection *images, int *order, int count) {
     free(of_group);
 }
 
-dataset split_arrange(collection *images, uint64_t seed) {
+dataset split_arrange(collection *images, uint64_t seed, bool grouped) {
     int *order = shuffled(images->count, seed, "order");
     int *from = allocate(images->count, sizeof *from);
     image_range ranges[SPLIT_NONE + 1];
@@ -234,7 +220,7 @@ dataset split_arrange(collection *images, uint64_t seed) {
                     .test = ranges[SPLIT_TEST],
                     .pixels = images->pixels,
                     .labels = labels,
-                    .groups = images->photos ? number_groups(images, placed) : nullptr,
+                    .groups = grouped ? number_groups(images, placed) : nullptr,
                     .range = images->range,
                     .photos = images->photos};
     measure_levels(&data);
