@@ -41,6 +41,8 @@ int main(int argc, char **argv) {
         {"mirrors", "WHETHER", "a mirrored image keeps its class: auto, yes, no", .text = &mirrors},
         {"labels", "WHICH", "what gives the classes: top, deepest, a depth or a list's column",
          .text = &request.labels},
+        {"resume", "FINGERPRINT", "give photos the splits of this earlier data set",
+         .text = &request.resumes},
         {"describe", nullptr, "print a description in JSON, with the path", .flag = &describes},
         {"output", "FILE", "print to this file", .text = &destination},
         {0}};

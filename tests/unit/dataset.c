@@ -1,6 +1,4 @@
 /* Splits, and the two stored formats under damage. */
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -8,12 +6,13 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "data/copies.h"
 #include "data/split.h"
 #include "model/model.h"
 #include "network/stages.h"
 #include "network/tensors.h"
 
-#include <cmocka.h>
+#include "support/unit.h"
 
 /* Each image holds its label and its first place. Classes are uneven, and copies are frequent. */
 static collection random_photos(uint64_t seed, int count) {
@@ -32,12 +31,19 @@ static collection random_photos(uint64_t seed, int count) {
     return images;
 }
 
+static void assign(collection *images, uint64_t seed) {
+    split_ledger ledger = {0};
+    assert_true(split_assign(images, seed, &ledger));
+    ledger_free(&ledger);
+}
+
 static void splits_lose_nothing_and_keep_copies_together(void **state) {
     (void)state;
+    int all = 0, tested = 0, validated = 0;
     for (int seed = 0; seed < 200; seed++) {
         collection images = random_photos(seed, 9 + seed);
-        assert_true(split_assign(&images, seed));
-        dataset data = split_arrange(&images, seed);
+        assign(&images, seed);
+        dataset data = split_arrange(&images, seed, true);
         assert_int_equal(dataset_images(&data), 9 + seed);
         int seen[256] = {0}, homes[256] = {0}, counts[3][3] = {{0}};
         for (int i = 0; i < dataset_images(&data); i++) {
@@ -46,16 +52,68 @@ static void splits_lose_nothing_and_keep_copies_together(void **state) {
             assert_int_equal(data.labels[i], image[0]);
             assert_int_equal(seen[image[1]]++, 0);
             assert_int_equal(homes[image[2]] |= 1 << split, 1 << split);
+            assert_int_equal(data.pixels[4 * dataset_group(&data, i) + 2], image[2]);
             counts[split][image[0]]++;
         }
         for (int i = 0; i < 9; i++)
             assert_true(counts[i / 3][i % 3] > 0);
-        if (seed > 100)
-            assert_in_range(100 * data.test.count / dataset_images(&data), 10, 20);
+        all += dataset_images(&data);
+        tested += data.test.count;
+        validated += data.validation.count;
         free((void *)data.labels);
         free((void *)data.groups);
         collection_free(&images);
     }
+    assert_in_range(100 * tested / all, 14, 16);
+    assert_in_range(100 * validated / all, 14, 16);
+}
+
+static void a_rare_class_has_a_tenth_of_its_photos_in_each_held_out_split(void **state) {
+    (void)state;
+    for (int rare = 3; rare < 200; rare++) {
+        collection images = {.image = {1, 1, 1}, .photos = true};
+        assert_true(collection_number_classes(&images, 2) &&
+                    collection_grow(&images, 600, SPLIT_TRAINING));
+        for (int i = 0; i < images.count; i++) {
+            images.samples[i].label = i < rare;
+            collection_set_content(&images, i, &i, sizeof i);
+        }
+        assign(&images, rare);
+        int counts[SPLIT_NONE] = {0};
+        for (int i = 0; i < rare; i++)
+            counts[images.samples[i].split]++;
+        assert_in_range(counts[SPLIT_TRAINING], rare / 2, rare);
+        assert_in_range(counts[SPLIT_VALIDATION], rare < 10 ? 1 : rare / 10, rare);
+        assert_in_range(counts[SPLIT_TEST], rare < 10 ? 1 : rare / 10, rare);
+        collection_free(&images);
+    }
+}
+
+/* Every patient has photos of both classes, and no two photos look alike. */
+static void named_groups_stay_whole_and_put_as_they_grow(void **state) {
+    (void)state;
+    constexpr int PATIENTS = 12;
+    split_ledger ledger = {0};
+    int homes[PATIENTS] = {0};
+    for (int count = 2 * PATIENTS; count < 250; count += 25) {
+        collection images = {.image = {1, 1, 1}, .photos = true};
+        assert_true(collection_number_classes(&images, 2) &&
+                    collection_grow(&images, count, SPLIT_TRAINING));
+        for (int i = 0; i < count; i++) {
+            images.pixels[i] = (uint8_t)i;
+            images.samples[i].label = i / PATIENTS % 2;
+            collection_set_group(&images, i, &"abcdefghijkl"[i % PATIENTS], 1);
+        }
+        copies_find(&images);
+        assert_true(split_assign(&images, 1, &ledger));
+        for (int i = 0; i < count; i++) {
+            const int home = 1 << images.samples[i].split;
+            assert_int_equal(images.samples[i].original, i % PATIENTS);
+            assert_int_equal(homes[i % PATIENTS] |= home, home);
+        }
+        collection_free(&images);
+    }
+    ledger_free(&ledger);
 }
 
 static bool is_sound(const char *path, const char *bytes, size_t size) {
@@ -74,8 +132,8 @@ static void any_damage_to_a_data_set_file_is_noticed(void **state) {
     char folder[] = "/tmp/crow-dataset-XXXXXX";
     assert_non_null(mkdtemp(folder));
     collection images = random_photos(1, 20);
-    assert_true(split_assign(&images, 1));
-    dataset data = split_arrange(&images, 1);
+    assign(&images, 1);
+    dataset data = split_arrange(&images, 1, true);
     char *path = dataset_store(&data, &images.notes, folder);
     size_t size;
     char *bytes = file_read(path, &size);
@@ -144,6 +202,8 @@ static void a_model_comes_back_exactly_or_not_at_all(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(splits_lose_nothing_and_keep_copies_together),
+        cmocka_unit_test(a_rare_class_has_a_tenth_of_its_photos_in_each_held_out_split),
+        cmocka_unit_test(named_groups_stay_whole_and_put_as_they_grow),
         cmocka_unit_test(any_damage_to_a_data_set_file_is_noticed),
         cmocka_unit_test(a_model_comes_back_exactly_or_not_at_all),
     };

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fnmatch.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,6 @@
 #include "base/json.h"
 #include "base/lock.h"
 #include "base/memory.h"
-#include "base/path.h"
 #include "data/copies.h"
 #include "data/known.h"
 #include "data/mirroring.h"
@@ -56,9 +56,11 @@ static bool is_archive(const tree *files) {
 
 /* It lies outside the folder of the data set files, which may be deleted to make room. */
 static char *ledger_path(const import_job *job) {
-    const file_path source = path_absolute(job->request->data);
+    char source[PATH_MAX];
+    if (!realpath(job->request->data, source))
+        *source = '\0';
     return text_format("%s/splits/%s-%d", job->request->cache,
-                       digest_of(source.text, strlen(source.text)).text, job->request->seed);
+                       digest_of(source, strlen(source)).text, job->request->seed);
 }
 
 static bool split_groups(const import_job *job, collection *images) {
