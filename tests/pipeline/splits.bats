@@ -1,3 +1,4 @@
+#!/usr/bin/env bats
 # Groups of copies, and splits that stay put.
 
 load data

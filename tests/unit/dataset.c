@@ -196,6 +196,7 @@ static void a_model_comes_back_exactly_or_not_at_all(void **state) {
     }
     unlink(path);
     free(bytes);
+    model_free(&saved);
     free(weights);
 }
 
