@@ -1,21 +1,17 @@
 #include "data/import.h"
 
-#include <dirent.h>
-#include <fnmatch.h>
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/json.h"
-#include "base/lock.h"
 #include "base/memory.h"
+#include "data/cache.h"
 #include "data/copies.h"
-#include "data/known.h"
 #include "data/mirroring.h"
 #include "data/readers.h"
+#include "data/source.h"
 #include "data/split.h"
 
 /* It rises whenever the same files would give another data set. */
@@ -24,9 +20,9 @@ constexpr int READERS_VERSION = 3;
 /* One import of one source. */
 typedef struct {
     const import_request *request;
-    tree files;
-    char *folder;      /* of the data set files */
-    bool as_version_1; /* to draw photos' splits by rank, as in files of that version */
+    data_source source;
+    const char *folder; /* of the data set files */
+    bool as_version_1;  /* to draw photos' splits by rank, as in files of that version */
 } import_job;
 
 static bool keeps_groups(const import_job *job, const collection *images) {
@@ -45,13 +41,6 @@ static char *store(const import_job *job, collection *images) {
     free((void *)data.groups);
     free((void *)data.labels);
     return path;
-}
-
-/* A folder that holds nothing but an archive stands for it. */
-static bool is_archive(const tree *files) {
-    return files->count == 1 &&
-           (!*files->files[0].path || fnmatch("*.@(zip|tgz|tar|tar.*)", files->files[0].path,
-                                              FNM_EXTMATCH | FNM_CASEFOLD) == 0);
 }
 
 /* It lies outside the folder of the data set files, which may be deleted to make room. */
@@ -78,7 +67,7 @@ static bool split(const import_job *job, collection *images) {
     if (keeps_groups(job, images) ? split_groups(job, images)
                                   : split_assign(images, job->request->seed, nullptr))
         return true;
-    const tree *files = &job->files;
+    const tree *files = &job->source.files;
     int left_out = images->notes.left_out_count;
     if (!left_out)
         return fail("%s: %s%s", files->root, failure(), images->photos ? "; " PHOTO_LAYOUT : "");
@@ -105,25 +94,25 @@ static void tell_of_copies(const dataset *data) {
                test, data->test.count, validation, data->validation.count);
 }
 
-static char *convert(import_job *job) {
-    const import_request *request = job->request;
+static bool convert(import_job *job, const char *receipt) {
+    const picture_size size = {job->request->side, job->request->max_side};
     collection images = {0};
-    bool read =
-        (!is_archive(&job->files) || tree_unpack(&job->files, job->folder)) &&
-        read_any_layout(&job->files, (picture_size){request->side, request->max_side}, &images) &&
-        split(job, &images);
+    const bool read = source_read(&job->source, size, job->folder, &images) &&
+                      split(job, &images) && source_settle_range(&job->source, &images);
     if (read)
         list_left_out(&images);
     char *path = read ? store(job, &images) : nullptr;
+    const bool stored = path && cache_write_receipt(receipt, path, images.notes.left_out_count);
+    free(path);
     collection_free(&images);
-    return path;
+    return stored;
 }
 
 /* A receipt says which data set file came of these source files and this request. */
 static char *receipt_path(const import_job *job) {
     const import_request *request = job->request;
     char *facts =
-        text_format("%d %s %d %d %d %d %d %s", READERS_VERSION, job->files.stamp.text,
+        text_format("%d %s %d %d %d %d %d %s", READERS_VERSION, job->source.files.stamp.text,
                     request->seed, request->side, request->max_side, (int)request->mirrors,
                     job->as_version_1, request->labels ? request->labels : "");
     digest key = digest_of(facts, strlen(facts));
@@ -131,68 +120,19 @@ static char *receipt_path(const import_job *job) {
     return text_format("%s/receipts/%s", job->folder, key.text);
 }
 
-/* A data set file's name begins with its fingerprint. */
-static bool open_whole(const char *path, dataset *data) {
-    if (dataset_open(data, path) && dataset_verify(data) &&
-        strncmp(basename(path), data->fingerprint.text, strlen(data->fingerprint.text)) == 0)
-        return true;
-    dataset_close(data);
-    return false;
-}
-
-static char *open_by_receipt(const char *receipt, const char *folder, dataset *data) {
-    char *name = file_read(receipt, nullptr);
-    if (!name)
-        return nullptr;
-    char *path = text_format("%s/%s", folder, name);
-    free(name);
-    if (open_whole(path, data))
-        return path;
-    free(path);
-    return nullptr;
-}
-
-/* Under the lock, every partial file is one that a killed import left. */
-static void remove_partial_files(const char *folder) {
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (fnmatch("*.part", entry->d_name, 0) == 0)
-            unlinkat(dirfd(listing), entry->d_name, 0);
-    closedir(listing);
-}
-
 static char *import_in_turn(import_job *job, const char *receipt, dataset *data) {
-    char *lock_path = text_format("%s/lock", job->folder);
-    int lock = lock_take(lock_path, INFINITY);
-    free(lock_path);
+    const int lock = cache_lock(job->folder);
     if (lock < 0)
         return nullptr;
-    remove_partial_files(job->folder);
-    char *path = open_by_receipt(receipt, job->folder, data); /* the last holder may have done it */
-    char *stored = path ? nullptr : convert(job);
-    if (stored && file_write(receipt, basename(stored), strlen(basename(stored))))
-        path = open_by_receipt(receipt, job->folder, data);
-    if (stored && path)
-        tell_of_copies(data);
-    free(stored);
+    char *path =
+        cache_open_by_receipt(job->folder, receipt, data); /* the last holder may have done it */
+    if (!path && convert(job, receipt)) {
+        path = cache_open_by_receipt(job->folder, receipt, data);
+        if (path)
+            tell_of_copies(data);
+    }
     close(lock);
     return path;
-}
-
-static bool open_source(const import_request *request, tree *files) {
-    const known_set *set = known_set_named(request->data);
-    bool exists = file_exists(request->data);
-    if (set && exists)
-        notice("taking %s for the known data set; for the folder, write ./%s", request->data,
-               request->data);
-    if (set)
-        return known_set_open(set, request->data_dir, request->server, files);
-    if (!exists)
-        return fail("'%s' is not a folder, an archive or a known name (" KNOWN_NAMES ")",
-                    request->data);
-    return tree_open(files, request->data, ANY_DEPTH);
 }
 
 static bool sizes_are_valid(const import_request *request) {
@@ -201,39 +141,22 @@ static bool sizes_are_valid(const import_request *request) {
            fail("the size of photos must be from 1 to %d", MAX_IMAGE_SIDE);
 }
 
-static char *import_source(const import_request *request, bool as_version_1, dataset *data) {
-    import_job job = {request, TREE_EMPTY, text_format("%s/data", request->cache), as_version_1};
+static char *import_source(const import_request *request, const char *folder, bool as_version_1,
+                           dataset *data) {
+    const source_request wanted = {.data = request->data,
+                                   .data_dir = request->data_dir,
+                                   .server = request->server,
+                                   .labels = request->labels};
+    import_job job = {.request = request, .folder = folder, .as_version_1 = as_version_1};
     char *path = nullptr;
-    if (sizes_are_valid(request) && open_source(request, &job.files)) {
+    if (source_open(&job.source, &wanted)) {
         char *receipt = receipt_path(&job);
-        path = open_by_receipt(receipt, job.folder, data);
+        path = cache_open_by_receipt(folder, receipt, data);
         if (!path)
             path = import_in_turn(&job, receipt, data);
         free(receipt);
     }
-    tree_close(&job.files);
-    free(job.folder);
-    return path;
-}
-
-/* Photos in a file of version 1 were read and split by other rules, so a run needs that very file.
- */
-static char *open_stored_version_1(const import_request *request, dataset *data) {
-    char *folder = text_format("%s/data", request->cache), *path = nullptr;
-    DIR *listing = opendir(folder);
-    for (const struct dirent *entry; listing && !path && (entry = readdir(listing));) {
-        if (strncmp(entry->d_name, request->resumes, strlen(request->resumes)) != 0)
-            continue;
-        path = text_format("%s/%s", folder, entry->d_name);
-        if (open_whole(path, data) && data->photos && !data->groups)
-            continue;
-        dataset_close(data);
-        free(path);
-        path = nullptr;
-    }
-    if (listing)
-        closedir(listing);
-    free(folder);
+    source_close(&job.source);
     return path;
 }
 
@@ -245,18 +168,20 @@ static char *if_resumed(const import_request *request, char *path, dataset *data
     return nullptr;
 }
 
-static char *import_again(const import_request *request, dataset *data) {
-    char *path = open_stored_version_1(request, data);
+/* Photos in a file of version 1 were read and split by other rules. Without that file, a draw by
+ * rank gives it again where the pixels are as before and it had no copies. */
+static char *import_again(const import_request *request, const char *folder, dataset *data) {
+    char *path = cache_open_ungrouped_photos(folder, request->resumes, data);
     if (path) {
         notice("this run keeps the photos and the splits that it began with, from %s", path);
         return path;
     }
-    path = import_source(request, false, data);
+    path = import_source(request, folder, false, data);
     if (!path || !data->photos)
         return path;
     path = if_resumed(request, path, data);
     if (!path)
-        path = if_resumed(request, import_source(request, true, data), data);
+        path = if_resumed(request, import_source(request, folder, true, data), data);
     if (!path)
         fail("DATA=%s does not hold what this run began with, or %s has lost the run's splits; "
              "choose another OUT",
@@ -265,8 +190,14 @@ static char *import_again(const import_request *request, dataset *data) {
 }
 
 char *import_data(const import_request *request, dataset *data) {
-    return request->resumes && *request->resumes ? import_again(request, data)
-                                                 : import_source(request, false, data);
+    if (!sizes_are_valid(request))
+        return nullptr;
+    char *folder = text_format("%s/data", request->cache);
+    char *path = request->resumes && *request->resumes
+                     ? import_again(request, folder, data)
+                     : import_source(request, folder, false, data);
+    free(folder);
+    return path;
 }
 
 bool import_write_json(const dataset *data, const char *path, const char *destination) {

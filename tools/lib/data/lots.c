@@ -16,7 +16,7 @@ constexpr int ENOUGH_TO_SCORE = 20;
 typedef enum { MOVES_FREELY, MOVES_IF_NEEDED, MOVES_AS_LAST_RESORT } mobility;
 
 typedef struct {
-    uint64_t lot; /* the lowest of its names' or, if it has none, of its photos' */
+    uint64_t lot; /* from the lowest of its names' or, if it has none, of its photos' */
     int size;
     bool named, remembered, moved;
     mobility moves;
@@ -152,9 +152,12 @@ void lots_draw(collection *images, const bool drawn[SPLIT_NONE], uint64_t seed,
                   splits[count], seed);
         members[count++] = (membership){.label = each->label, .of = &groups[each->original]};
     }
-    for (int i = 0; i < images->count; i++)
-        if (!groups[i].remembered)
-            groups[i].split = split_by_lot(groups[i].lot, drawn);
+    for (group *each = groups; each < groups + images->count; each++) {
+        each->lot =
+            XXH3_64bits(&each->lot, sizeof each->lot); /* the lowest of many is no fair lot */
+        if (!each->remembered)
+            each->split = split_by_lot(each->lot, drawn);
+    }
     serve_classes(members, count, images->classes, drawn);
     split_kind *split = splits;
     for (sample *each = images->samples; each < images->samples + images->count; each++) {
