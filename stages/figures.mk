@@ -2,6 +2,7 @@
 
 FIGURE = $(BIN)/figure
 TABULATE = $(BIN)/tabulate
+WILCOXON = $(BIN)/wilcoxon
 FIGURE_DIR := figures
 TABLE_DIR := paper-tables
 run_folder = results/$1/
@@ -25,7 +26,8 @@ $(foreach name,$(PAPER_EXPERIMENTS),$(call draw_from,$(SHOWS_$(name)),$(name)))
 $(call draw_from,$(OVERVIEWS),$(PAPER_EXPERIMENTS))
 $(call draw_from,figure-fitness table-fitness,fitness-study)
 $(call files_of,$(FIGURE_ITEMS)): $(FIGURE)
-$(call files_of,$(TABLE_ITEMS)): $(TABULATE)
+$(call read_from_runs,$(TABLE_ITEMS)): $(TABULATE)
+$(TESTS:=.json): $(WILCOXON)
 
 # The two whole genomes that the paper's Figure 4 names.
 $(call files_of,figure-4): OPERANDS := 111-1000100000 011-1100100010

@@ -8,8 +8,7 @@
 
 static const char USAGE[] =
     "TABLE RUNS...\n"
-    "Compares methods by the runs that `replay` made on a table. Prints each method's mean "
-    "regret.\n"
+    "Prints each method's mean regret, from the runs that `replay` made on a table.\n"
     "With --folder, also writes that as summary.md, regret.csv with the mean and its interval\n"
     "after every training, and tests.csv with a rank-sum test for each pair of methods.";
 

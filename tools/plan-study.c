@@ -6,10 +6,9 @@
 
 static const char USAGE[] =
     "LONG CHEAP...\n"
-    "Lists the trainings of a fitness study as CSV: random networks under each recipe. A recipe "
-    "is\n"
-    "IMAGES,EPOCHS,SIDE,SEEDS, with ',own' after it for a different seed for each network. The\n"
-    "first is the long training that the others are judged by.";
+    "Lists the trainings of a fitness study as CSV: random networks under each recipe. A recipe\n"
+    "is IMAGES,EPOCHS,SIDE,SEEDS, with ',own' after it for a different seed for each network.\n"
+    "The first is the long training that the others are judged by.";
 
 int main(int argc, char **argv) {
     const char *path = nullptr, *node_list = "3,4,5";
@@ -30,10 +29,12 @@ int main(int argc, char **argv) {
         if (!study_recipe_parse(given.values[i], &recipes[i]))
             die_usage("%s", failure());
 
-    int nodes[MAX_STAGES], stages = setting_list(node_list, nodes, MAX_STAGES);
+    run_settings settings = settings_empty();
+    must(setting_parse(&settings, setting_named("NODES"), node_list));
     const network_frame any_frame = {.input = {64, 64, 3}, .classes = 10};
     search_space space;
-    must(space_of_networks(&space, SPACE_PAPER, nodes, stages, &any_frame));
+    must(space_of_networks(&space, SPACE_PAPER, settings.nodes.values, settings.nodes.count,
+                           &any_frame));
     must(study_write_list(path, &space, networks, recipes, given.count));
     return EXIT_SUCCESS;
 }

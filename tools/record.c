@@ -2,24 +2,11 @@
 #include "base/sealed.h"
 #include "run/folder.h"
 #include "settings/layout.h"
-#include "settings/setting_table.h"
 
 static const char USAGE[] =
     "FOLDER\n"
     "Copies a finished experiment's settings, history, trainings and summary into the record,\n"
     "under the experiment's name and without this machine's paths.";
-
-static void drop_paths(cJSON *settings) {
-    const setting *entry;
-    for (int i = 0; (entry = setting_at(i)); i++) {
-        const char *path = field_text(settings, entry->name);
-        if (entry->change == PLACEMENT || entry->type == TYPE_PATH)
-            put(settings, entry->name, nullptr);
-        else if (path && entry->type == TYPE_NAME_OR_PATH)
-            put_text(settings, entry->name, path_name(path).text);
-    }
-    cJSON_DeleteItemFromObjectCaseSensitive(field(settings, "data"), "file");
-}
 
 int main(int argc, char **argv) {
     const char *record = "results", *name = nullptr;
@@ -37,14 +24,15 @@ int main(int argc, char **argv) {
     const search_history history = history_read(&run);
     if (!folder_is_finished(&run, &history))
         die("%s is not a finished run with all its files intact", folder);
-    if (!name && !(name = run_text(&run, "experiment")))
+    name = name ? name : run.setting.experiment;
+    if (!name)
         die_usage("%s is not one of the experiments; name it with --as", folder);
     const file_path target = path_of("%s/%s", into.text, name);
     if (run_is_search(&run))
         must(history_write(&history, path_of("%s/" HISTORY_FILE, target.text).text));
     for (const char *const *file = NAMES("trainings.csv", SUMMARY_FILE); *file; file++)
         must(file_copy(*file, path_of("%s/%s", target.text, *file).text));
-    drop_paths(run.settings);
-    must(sealed_write(path_of("%s/" SETTINGS_FILE, target.text).text, run.settings));
+    settings_drop_paths(&run.setting);
+    must(settings_write(path_of("%s/" SETTINGS_FILE, target.text).text, &run.setting));
     return 0;
 }

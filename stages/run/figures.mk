@@ -3,6 +3,7 @@ MAKEFLAGS += --no-builtin-rules --no-builtin-variables
 
 FIGURE := "$$CROW_BIN"/figure
 TABULATE := "$$CROW_BIN"/tabulate
+WILCOXON := "$$CROW_BIN"/wilcoxon
 FIGURE_DIR := figures
 TABLE_DIR := tables
 run_folder :=
@@ -16,7 +17,7 @@ include $(subst $(space),\ ,$(value CROW_ROOT))/stages/run/drawings.mk
 
 # The paper's own items need the paper's methods, which the command line may have replaced.
 METHODS := $(or $(METHODS_$(CROW_EXPERIMENT)),bcsa-dfl)
-ITEMS := $(if $(findstring $(METHODS),$(file < settings.json)),$(SHOWS_$(CROW_EXPERIMENT))) \
+ITEMS := $(if $(findstring $(METHODS),$(CROW_METHOD)),$(SHOWS_$(CROW_EXPERIMENT))) \
          $(OVERVIEWS) figure-flocks figure-winner
 $(call draw_from,$(ITEMS),$(CROW_EXPERIMENT))
 

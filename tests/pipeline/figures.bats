@@ -68,6 +68,17 @@ rows() { "$CROW_BIN/tabulate" "$1" "$RUN" | sed -n 's/ *| */|/g; s/^|//p'; }
     rows 14 | grep -F '|400|46316.0|33884.0|2.6866|0.00722|0.0491|'
 }
 
+@test "Table 14 holds what the wilcoxon tool wrote, even before any crow has moved" {
+    make table-14
+    "$CROW_BIN/tabulate" 14 "$RUN" | cmp - paper-tables/table-14.md
+    edit paper-tables/wilcoxon/bcsa-ts.per-output.json '.w_plus = 4321'
+    make table-14
+    grep '^| BCSA, BCSA-TS .* per-output .* 4321.0 ' paper-tables/table-14.md
+    head -n 17 "$BATS_FILE_TMPDIR/run/history.csv" >"$RUN"/history.csv
+    make table-14
+    [[ $(jq -c '[.n, .p]' paper-tables/wilcoxon/bcsa.top-1.json) == '[0,1]' ]]
+}
+
 @test "a verdict follows the result, the budget and the data" {
     verdict() { rows claims | awk -F'|' '/^Error/ { print $5 }'; }
     edit "$RUN"/summary.json '.test_accuracy = 0.9 | .test_per_output = 0.98'
