@@ -13,7 +13,7 @@ COMPILE = $(CC) -std=c23 $(PREPROCESS) $(WARNINGS) $(CFLAGS) -MMD -MP
 
 # A program loads only the libraries that it calls. Back ends are found beside it, and call back.
 # The old kind of search path also holds for the libraries' own libraries; see link_runtime.
-LIBRARIES := -lcjson -lgsl -lgslcblas -lxxhash -lcsv -larchive -lz -ldl -lm
+LIBRARIES := -lcjson -lgsl -lgslcblas -lxxhash -lcsv -larchive -lunistring -lz -ldl -lm
 LINK = $(CC) $(CFLAGS) -rdynamic -Wl,--as-needed,--disable-new-dtags \
        -Wl,-rpath,'$$ORIGIN/../lib/crow-nas:$$ORIGIN/../deps/runtime'
 
