@@ -4,6 +4,8 @@ BUILD := $(ROOT)build
 BIN := $(BUILD)/bin
 COMMIT := $(file < $(ROOT)stages/install/commit)
 
+SHELL := $(ROOT)stages/install/recipe-shell
+
 .PHONY: tools
 tools:
 	@:

@@ -43,6 +43,23 @@ experiment() {
     [[ $(summary out .evaluations) == 2 && -d out/figures ]]
 }
 
+@test "any setting that changes an experiment's work, also on resuming, marks it as altered" {
+    altered() { jq .altered_budget "$1/settings.json"; }
+    begin() {
+        conduct mnist-2stage BUDGET=smoke DATA_DIR="$BATS_FILE_TMPDIR/data" \
+            DATA_SERVER=http://127.0.0.1:1 "$@"
+    }
+    begin OUT=same SEED=1 THREADS=1 FLOCK=4 SPACE=paper RANDOM_NETWORKS=2
+    [[ $(altered same) == false && $(jq -r .METRIC same/settings.json) == top1 ]]
+    conduct search OUT=same ITERATIONS=2
+    [[ $(altered same) == false ]]
+    conduct search OUT=same ITERATIONS=3
+    [[ $(altered same) == true ]]
+    begin OUT=nodes NODES=2,2
+    begin OUT=finalists FINALISTS=0
+    [[ $(altered nodes) == true && $(altered finalists) == true ]]
+}
+
 @test "tiny-imagenet-3stage runs cifar100-3stage first, and starts from its final memories" {
     [[ -e $CROW_BIN/../lib/crow-nas/pictures.so ]] || skip 'built without libvips'
     sample_data tiny-imagenet "$BATS_FILE_TMPDIR/data"

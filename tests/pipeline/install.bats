@@ -35,6 +35,22 @@ listing() { find stage -printf '%p %s %T@\n' | sort; }
     [ -z "$(find stage ! -type d)" ]
 }
 
+@test "the installed command's failures are one line, without Make's insides" {
+    install_copy
+    one_line() {
+        run crow-nas "${@:2}"
+        [[ $status == 2 && $output == @($1) && $output != *$'\n'* && $output != *[Mm]ake:* ]] ||
+            { echo "$output" && return 1; }
+    }
+    one_line "crow-nas: there is no target 'export'; ?crow-nas help? lists them" export MODEL=run
+    one_line 'crow-nas: compare needs TABLE=*accuracy' compare
+    one_line 'conduct: there is no setting MODEL; ?crow-nas help? lists them' search MODEL=x
+    one_line 'conduct: GENOME applies only to ?crow-nas train?' search GENOME=100
+    one_line "crow-nas: unrecognized option '--data'" search --data
+    run crow-nas status OUT=none FLOCK=3
+    [[ $output == *'crow-nas: FLOCK has no effect on status'* && $output != */dev/fd/* ]]
+}
+
 @test "the archive of make dist holds the last commit, and knows its name" {
     git -C "$ROOT" rev-parse HEAD &>/dev/null || skip "not a git checkout"
     git clone -q "file://$ROOT" clone

@@ -24,6 +24,15 @@ load runs
     [[ ! -e runs ]]
 }
 
+@test "a size limit that no network meets names a space that has one" {
+    sample_data mnist large --size 32 --training 40
+    small() { conduct search DATA=mnist DATA_DIR=large DATA_SERVER=http://127.0.0.1:1 "$@"; }
+    refused 'SPACE=wide has networks that do' small MAX_PARAMETERS=80000
+    small MAX_PARAMETERS=80000 SPACE=wide TRAININGS=1 FINAL_EPOCHS=0
+    refused 'smaller WIDTHS' small MAX_PARAMETERS=10 OUT=other
+    [[ $output != *SPACE=* ]]
+}
+
 @test "a value past a limit is refused in a second of CPU and 200 MB" {
     capped() { (ulimit -v 200000 -t 1 && "$@"); }
     refused 'from 2 to 8' capped search NODES=3,9

@@ -9,6 +9,8 @@
 #include "base/memory.h"
 #include "data/import.h"
 #include "data/known.h"
+#include "job/held_out.h"
+#include "run/history_row.h"
 #include "settings/layout.h"
 #include "settings/setting_table.h"
 
@@ -18,17 +20,6 @@ constexpr double UNEVEN_RATIO = 1.5;
 /* Larger pictures pay only where there is time to train on them. */
 static int photo_limit(double seconds) {
     return seconds >= 4 * 3600 ? 128 : seconds >= 3600 ? 96 : DEFAULT_MAX_PHOTO_SIDE;
-}
-
-/* What always naming the commonest class would score. */
-static double chance_of(const dataset *data) {
-    int *counts = allocate(data->classes, sizeof *counts), most = 0;
-    for (int i = 0; i < data->validation.count; i++) {
-        const int count = ++counts[data->labels[data->validation.first + i]];
-        most = count > most ? count : most;
-    }
-    free(counts);
-    return (double)most / data->validation.count;
 }
 
 static bool has_uneven_classes(const dataset *data) {
@@ -43,7 +34,8 @@ static bool has_uneven_classes(const dataset *data) {
     return most >= UNEVEN_RATIO * fewest;
 }
 
-/* A run that resumes keeps all this as it was. The paper's experiments measure top-1. */
+/* A run that resumes keeps all this as it was. The paper's experiments measure top-1, and their
+ * models learn from every validation image. */
 static void describe(run_settings *settings, const dataset *data) {
     if (!settings->metric && !settings->evaluate)
         settings->metric =
@@ -55,8 +47,11 @@ static void describe(run_settings *settings, const dataset *data) {
     facts->validation = data->validation.count;
     facts->test = data->test.count;
     facts->photos = data->photos;
-    facts->chance = chance_of(data);
-    facts->validation_trials = data->validation.count;
+    const bool balanced = settings->metric == METRIC_BALANCED;
+    const validation_facts validation = validation_facts_of(data, balanced);
+    facts->chance = validation.chance;
+    facts->validation_trials = validation.trials;
+    facts->held_out = settings->experiment ? 0 : held_out_count(data, balanced);
 }
 
 static bool count_skipped(data_facts *facts, const dataset *data) {
@@ -101,26 +96,24 @@ bool inputs_attach_data(run_settings *settings) {
 
 /* Each crow's memory in its last row. `memories` has room for MAX_FLOCK. */
 static bool read_final_memories(const char *folder, genome_text *memories, int *count) {
-    static const char *const names[] = {"crow", "memory"};
-    int columns[COUNT_OF(names)];
-    csv_table history;
     if (!file_exists(path_of("%s/" SUMMARY_FILE, folder).text))
         return fail("FROM=%s is not a finished run: it has no " SUMMARY_FILE, folder);
-    if (!csv_read(&history, path_of("%s/" HISTORY_FILE, folder).text))
+    const file_path path = path_of("%s/" HISTORY_FILE, folder);
+    history_rows history;
+    bool cut;
+    if (!history_csv_read(path.text, &history, &cut))
         return false;
-    bool valid = csv_find_header(&history, names, COUNT_OF(names), columns) &&
-                 ((history.row_count && !history.ends_mid_line) || fail("%s is cut", history.name));
-    for (int row = 0; valid && row < history.row_count; row++) {
-        double bird;
-        valid = csv_number(&history, row, columns[0], &bird) &&
-                ((bird >= 0 && bird <= *count && bird < MAX_FLOCK) ||
-                 fail("%s has crows out of order", history.name));
+    bool valid = (history.count && !cut) || fail("%s is cut", path.text);
+    for (int i = 0; valid && i < history.count; i++) {
+        const history_row *row = &history.rows[i];
+        valid = (row->crow >= 0 && row->crow <= *count && row->crow < MAX_FLOCK) ||
+                fail("%s has crows out of order", path.text);
         if (valid) {
-            memories[(int)bird] = genome_text_of(csv_text(&history, row, columns[1]));
-            *count += (int)bird == *count;
+            memories[row->crow] = genome_text_of(row->memory ? row->memory : "");
+            *count += row->crow == *count;
         }
     }
-    csv_release(&history);
+    history_rows_free(&history);
     return valid;
 }
 

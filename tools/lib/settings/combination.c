@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/error.h"
+#include "base/options.h"
 #include "settings/setting_table.h"
 
 #define SETTINGS(...) ((const char *const[]){__VA_ARGS__, nullptr})
@@ -13,6 +14,11 @@ static bool has(const run_settings *settings, const char *name) {
 static bool only_with(const run_settings *settings, const char *name, bool allowed,
                       const char *place) {
     return allowed || !has(settings, name) || fail("%s applies only to %s", name, place);
+}
+
+static bool only_for(const run_settings *settings, const char *name, run_goal goal) {
+    return settings->goal == goal || !has(settings, name) ||
+           fail("%s applies only to `%s %s`", name, front_command(), GOAL_NAMES[goal]);
 }
 
 static bool needs(const run_settings *settings, const char *name, bool needed,
@@ -27,11 +33,9 @@ bool combination_check(const run_settings *settings) {
         return fail("TABLE takes the place of %s; give only one", command ? "EVALUATE" : "DATA");
     if (settings->nodes.count > MAX_STAGES)
         return fail("NODES has %d stages; the limit is %d", settings->nodes.count, MAX_STAGES);
-    return only_with(settings, "TABLE", search, "`make search`") &&
-           only_with(settings, "EVALUATE", search, "`make search`") &&
-           only_with(settings, "FROM", search, "`make search`") &&
-           only_with(settings, "GENOME", train, "`make train`") &&
-           only_with(settings, "LIST", !search && !train, "`make trainings`") &&
+    return only_for(settings, "TABLE", GOAL_SEARCH) &&
+           only_for(settings, "EVALUATE", GOAL_SEARCH) && only_for(settings, "FROM", GOAL_SEARCH) &&
+           only_for(settings, "GENOME", GOAL_TRAIN) && only_for(settings, "LIST", GOAL_TRAININGS) &&
            only_with(settings, "GENES", command, "a search with EVALUATE") &&
            only_with(settings, "TIME", search && !table && !command,
                      "a search that trains on DATA") &&

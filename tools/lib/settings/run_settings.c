@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/members.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "settings/setting_table.h"
@@ -20,7 +21,7 @@ bool goal_named(const char *name, run_goal *goal) {
 }
 
 void settings_replace_text(char **field, const char *text) {
-    char *copy = text ? text_format("%s", text) : nullptr;
+    char *copy = text_copy(text);
     free(*field);
     *field = copy;
 }
