@@ -2,6 +2,12 @@
 # interval.
 curve(i) = sprintf("$regret%d", i)
 
+last = 1
+do for [i = 1:panels] {
+    stats curve(i) using 1 nooutput
+    last = STATS_max > last ? STATS_max : last
+}
+
 # The axis ends below the first few trainings' regret, which would flatten the rest.
 highest = 0
 do for [i = 1:panels] {

@@ -16,7 +16,9 @@ static bool put_curve(FILE *script, const csv_table *curves, int method) {
     const char *name = csv_column_name(curves, first);
     plot_name_panel(script, method, name, name, "");
     plot_start_block(script, phrase_of("regret%d", method + 1).text);
-    for (int row = 0; row < curves->row_count && *csv_text(curves, row, first); row++) {
+    for (int row = 0; row < curves->row_count; row++) {
+        if (!*csv_text(curves, row, first))
+            continue;
         double trainings, regret[METHOD_COLUMNS];
         if (!csv_number(curves, row, 0, &trainings))
             return false;
@@ -42,7 +44,7 @@ static bool draw_curves(picture *drawing, csv_table *curves) {
     for (int method = 0; method < methods; method++)
         if (!put_curve(script, curves, method))
             return false;
-    fprintf(script, "last = %d\n", curves->row_count);
+
     return plot_finish(drawing, REGRET_SCRIPT);
 }
 
