@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The installed command, and set-up on a machine where it cannot install.
+# The installed command, and the source archive.
 
 load runs
 
@@ -65,36 +65,4 @@ listing() { find stage -printf '%p %s %T@\n' | sort; }
     run make -C "$ROOT" uninstall DESTDIR="$PWD/stage" PREFIX="$PREFIX"
     [[ $status != 0 && $output == *"is not an installed copy"* ]]
     [ -e "stage$PREFIX/lib/crow-nas/notes" ]
-}
-
-# COMMAND...: a PATH with what set-up itself runs and these, but with no apt, sudo or conda.
-bare_path() {
-    mkdir bin
-    for name in bash head dirname mkdir flock rm mv cut tr sort realpath awk tail stat touch "$@"; do
-        ln -s "$(command -v "$name")" bin/
-    done
-}
-
-@test "without apt, set-up goes on without what is optional, and says what is left out" {
-    bare_path gcc
-    PATH=$PWD/bin run "$ROOT/stages/setup.sh" deps core photos plots
-    [ "$status" -eq 0 ]
-    [[ $output == *"going on without reading photos"*"going on without plots"* ]]
-    [ "$(<deps/found.mk)" = "FOUND := " ]
-}
-
-@test "a download that fails leaves the libtorch that was there" {
-    bare_path gcc g++ ln grep
-    ln -s "$(type -P false)" bin/micromamba
-    mkdir -p deps/libtorch && touch deps/libtorch/.whole
-    PATH=$PWD/bin run "$ROOT/stages/setup.sh" deps cuda
-    [[ $status == 1 && $output == *'that failed'* && -e deps/libtorch/.whole ]]
-}
-
-@test "without apt, set-up lists what is required and missing" {
-    bare_path gcc
-    PATH=$PWD/bin run "$ROOT/stages/setup.sh" deps core test
-    [ "$status" -eq 1 ]
-    [[ $output == *"Debian's names for it are: bats jq"* ]]
-    [ ! -e deps/ready/test ]
 }

@@ -119,3 +119,10 @@ load runs
         grep -q "\`$name\`" "$ROOT/docs/reference.md" || { echo "$name" && false; }
     done
 }
+
+@test "the reference names every tool" {
+    for source in "$ROOT"/tools/*.c "$ROOT"/tools/optional/*.c; do
+        name=$(basename "$source" .c)
+        sed -n '/^## Tools/,$p' "$ROOT/docs/reference.md" | grep -q "\`$name\`" || { echo "$name" && false; }
+    done
+}

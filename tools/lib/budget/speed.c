@@ -107,7 +107,7 @@ bool speed_launch_before_run(const run_context *run, const speed_job *job, speed
         settings_write(path_of("%s/" SETTINGS_FILE, folder.text).text, &run->setting) &&
         speed_launch(run, job, folder.text, "trainings.speed") &&
         speed_result_read_json(path_of("%s/trainings.speed", folder.text).text, result);
-    return path_remove(folder.text) && measured;
+    return measured && path_remove(folder.text); /* a failed Slurm job's log lies there */
 }
 
 bool speed_result_write_json(const char *path, const speed_result *result) {
