@@ -13,7 +13,6 @@
 #include "run/placement.h"
 #include "run/resolve.h"
 #include "run/stopping.h"
-#include "settings/settings_json.h"
 
 static const char USAGE[] =
     "GOAL [NAME=value]...\n"
@@ -69,90 +68,89 @@ static int show_other_version(const run_context *run, const char *folder) {
     if (!folder_is_finished(run, &history))
         die("%s was begun by crow-nas %s, which trains differently; go on with that release, or "
             "choose another OUT",
-            folder, run_text(run, "version"));
+            folder, run->setting.version);
     must(display_result(folder));
     return 0;
 }
 
-/* Claims the folder of a run that has begun, and returns its settings; nullptr for a new run. */
-static cJSON *claim_if_begun(const char *folder) {
-    cJSON *stored;
-    must(folder_read_settings(folder, &stored));
-    if (stored)
-        must(folder_claim(folder));
-    return stored;
+/* Claims the folder if a run has begun there, and then gives its settings. */
+static bool claim_if_begun(const char *folder, run_settings *stored) {
+    bool begun;
+    must(folder_read_settings(folder, stored, &begun));
+    must(!begun || folder_claim(folder));
+    return begun;
 }
 
 /* A new run's folder is made only once its settings have passed every check. */
 static void claim_new(const char *folder) {
-    cJSON *stored;
-    must(folder_claim(folder) && folder_read_settings(folder, &stored));
-    if (stored)
+    run_settings stored;
+    bool begun;
+    must(folder_claim(folder) && folder_read_settings(folder, &stored, &begun));
+    if (begun)
         die("another make has just begun a run in %s; choose another OUT", folder);
 }
 
 /* An experiment that runs for the sake of another leaves the advice to that one. */
-static void advise_on_interrupt(const command_line *order, const char *command) {
-    child_on_interrupt(order->before
+static void advise_on_interrupt(const command_line *asked, const char *command) {
+    child_on_interrupt(asked->before
                            ? ""
                            : text_format("\nstopped; to go on, run the same command again%s%s\n",
                                          command ? ", or: " : "", command ? command : ""));
 }
 
-static int conduct(const run_context *run, const command_line *order, int workers) {
-    const char *folder = order->folder.text;
+static int conduct(const run_context *run, const command_line *asked, int workers) {
+    const char *folder = asked->folder.text;
     char *command = display_resume_command(run->settings, folder);
-    advise_on_interrupt(order, command);
-    must(make_prepare(run, order->root, workers));
+    advise_on_interrupt(asked, command);
+    must(make_prepare(run, asked->root, workers));
     must(folder_enter(folder));
     search_history history;
-    must(folder_write_settings(run) && folder_note_start(workers) &&
-         folder_repair_search(run, &history) && folder_repair_ending(run, &history));
+    must(folder_note_start(run, workers) && folder_repair_search(run, &history) &&
+         folder_repair_ending(run, &history));
 
-    display screen = {run, &history, workers, .started = order->request.started};
+    display screen = {run, &history, workers, .started = asked->request.started};
     display_opening(&screen);
     if ((run_is_search(run) && !search(run, &history, &screen)) || !finish(run, &history, &screen))
         die("stopped; nothing finished is lost. To go on: %s", command);
     must(folder_write_manifest(run, &history));
-    if (run_has(run, "experiment") && !make_figures(&screen))
+    if (run->setting.experiment && !make_figures(&screen))
         die("the run is finished, but its figures are not");
     must(display_result(folder));
     return 0;
 }
 
 int main(int argc, char **argv) {
-    command_line order = {.root = ".",
+    command_line asked = {.root = ".",
                           .request = {.jobs = make_jobs_asked(), .started = clock_seconds()}};
     int parent = 0;
     const option options[] = {
         {"parent", "PID", "end when this process, the parent, does", .integer = &parent},
-        {"root", "DIR", "the folder that holds stages/ (.)", .text = &order.root},
-        {"commit", "NAME", "of the sources, for the summary", .text = &order.request.commit},
+        {"root", "DIR", "the folder that holds stages/ (.)", .text = &asked.root},
+        {"commit", "NAME", "of the sources, for the summary", .text = &asked.request.commit},
         {"before", nullptr, "for another experiment, whose OUT and DATA don't apply",
-         .flag = &order.before},
+         .flag = &asked.before},
         {0}};
     const operands arguments = options_parse(argc, argv, USAGE, options);
     if (arguments.count < 1)
         die_usage("name a goal; see --help");
-    if (!command_line_read(&order, arguments))
+    if (!command_line_read(&asked, arguments))
         die_usage("%s", failure());
     /* A run that outlived its make would hold the folder against the next one. */
     if (parent && !child_bind_to(parent))
         die("the make that began this run has ended");
-    advise_on_interrupt(&order, nullptr);
+    advise_on_interrupt(&asked, nullptr);
 
-    const cJSON *stored = claim_if_begun(order.folder.text);
-    must(command_line_run_prerequisite(&order, stored));
+    run_settings stored;
+    const bool begun = claim_if_begun(asked.folder.text, &stored);
+    must(command_line_run_prerequisite(&asked, begun));
     run_context run;
-    run_settings begun;
-    must(!stored || settings_from_json(stored, &begun));
-    must(resolve_settings(&run, &order.request, stored ? &begun : nullptr));
-    if (run_trains(&run) && run_integer(&run, "mathematics") != MATHEMATICS_VERSION)
-        return show_other_version(&run, order.folder.text);
-    if (!stored)
-        claim_new(order.folder.text);
-    const int workers = placement_workers(&run, order.request.jobs);
-    if (workers < order.request.jobs)
+    must(resolve_settings(&run, &asked.request, begun ? &stored : nullptr));
+    if (run_trains(&run) && run.setting.mathematics != MATHEMATICS_VERSION)
+        return show_other_version(&run, asked.folder.text);
+    if (!begun)
+        claim_new(asked.folder.text);
+    const int workers = placement_workers(&run, asked.request.jobs);
+    if (workers < asked.request.jobs)
         notice("memory holds only %d trainings at a time", workers);
-    return conduct(&run, &order, workers);
+    return conduct(&run, &asked, workers);
 }

@@ -7,7 +7,7 @@ last_state := $(if $(CROW_PREVIOUS),iterations/$(CROW_PREVIOUS)/state.json)
 .PHONY: finish
 
 iterations/finalists/jobs.mk: | $(last_state)
-	exec "$$CROW_BIN"/enlist finalists
+	$(run) "$$CROW_BIN"/enlist finalists
 
 # With TABLE or EVALUATE there are no finalists, and the best fitness wins.
 results :=

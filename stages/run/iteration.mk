@@ -9,7 +9,7 @@ last_state := $(if $(CROW_PREVIOUS),iterations/$(CROW_PREVIOUS)/state.json)
 
 # Each crow follows another toward that one's memory. The first flock is drawn at random.
 $(now)/flock.json $(now)/jobs.mk &: | $(last_state)
-	exec "$$CROW_BIN"/follow $(CROW_ITERATION)
+	$(run) "$$CROW_BIN"/follow $(CROW_ITERATION)
 
 # This lists the `results` of the networks that are new. Make builds it first, and then starts over.
 results :=
@@ -20,4 +20,4 @@ $(results:.result=.job): | $(now)/flock.json
 
 # Each crow remembers its new position if that is the best it has found.
 $(now)/state.json $(now)/record.json &: | $(now)/flock.json $(results)
-	exec "$$CROW_BIN"/aggregate $(CROW_ITERATION)
+	$(run) "$$CROW_BIN"/aggregate $(CROW_ITERATION)

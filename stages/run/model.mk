@@ -9,7 +9,7 @@ outputs: | $(outputs)
 
 # The winner trains once more, on the training and validation pictures, and is tested.
 iterations/final/jobs.mk:
-	exec "$$CROW_BIN"/enlist final
+	$(run) "$$CROW_BIN"/enlist final
 
 results :=
 include $(if $(filter model.safetensors,$(outputs)),iterations/final/jobs.mk)
@@ -18,17 +18,17 @@ include $(if $(filter model.safetensors,$(outputs)),iterations/final/jobs.mk)
 export CROW_THREADS := $(CROW_LONE_THREADS)
 
 summary.json $(CROW_DETAILS): | $(results)
-	exec "$$CROW_BIN"/summarize $@ -o $@
+	$(run) "$$CROW_BIN"/summarize $@ -o $@
 
 # One goes first, so that a final training that failed is reported once.
 $(filter-out trainings.csv,$(CROW_DETAILS)): | trainings.csv
 summary.json: | $(CROW_DETAILS)
 
 model.onnx: | model.safetensors
-	exec "$$CROW_BIN"/export $| -o $@
+	$(run) "$$CROW_BIN"/export $| -o $@
 
 report.html: | summary.json $(filter model.%,$(outputs))
-	exec "$$CROW_BIN"/report . -o $@
+	$(run) "$$CROW_BIN"/report . -o $@
 
 front.svg: | summary.json
-	exec "$$CROW_BIN"/figure front . -o $@
+	$(run) "$$CROW_BIN"/figure front . -o $@

@@ -71,6 +71,7 @@ harm() {
     with_little_room() { (trap '' XFSZ && ulimit -f 8 && search OUT=out); }
     run with_little_room
     [[ $status == 1 && $output == *'cannot write'*'To go on'* && ! -e out/summary.json ]]
+    [[ $output != *.mk* && $output != *'***'* ]]
     [[ -z $(find out cache -name '*.part') ]]
     search OUT=out
     same_ending whole out
@@ -99,7 +100,7 @@ harm() {
     ((${EPOCHREALTIME/[.,]/} - interrupted < 1000000))
     [[ $status == 1 && $output == *'already running'* && $state == state*running* ]]
     grep -q "to go on.*make search OUT=$PWD/out" log
-    [[ $(grep -ci 'to go on' log) == 1 ]]
+    [[ $(grep -ci 'to go on' log) == 1 && $(<log) != *stages/run* ]]
     [[ $("$CROW_BIN/status" out) == state*stopped* && -z $(stored_results) ]]
     run pgrep --session $first --runstates R,S,D
     [[ $status == 1 ]]

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The rules in stages/run/, and what docs/pipeline.md says of them.
-# shellcheck disable=SC2317
+# shellcheck disable=SC2016,SC2317
 
 load runs
 
@@ -52,4 +52,11 @@ rules() {
 @test "the rules leave the environment of a user's command alone" {
     RESULTS=3 conduct search EVALUATE='printenv RESULTS #' GENES=2 ITERATIONS=0 OUT=out
     [[ $(summary out .fitness) == 3 ]]
+}
+
+@test "a tool that dies of a signal is named, without Make's own lines" {
+    # The command's parent is `timeout`, and that one's is train-one.
+    run conduct search EVALUATE='kill -KILL $(ps -o ppid= -p $PPID) #' GENES=2 FLOCK=1 OUT=out
+    [[ $status == 1 && ${lines[-2]} =~ ^conduct:\ cannot\ make\ jobs/[0-9a-f]+\.result:\ Killed$ ]]
+    [[ $output != *'***'* ]]
 }

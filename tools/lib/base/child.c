@@ -58,10 +58,10 @@ static void forget_interrupts(void) {
     if (!child_bind_to(parent))
         _exit(CANNOT_START);
     dup2(setup->input ? setup->input : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    if (setup->errors)
-        dup2(setup->errors, STDERR_FILENO);
     if (setup->output)
         dup2(setup->output, STDOUT_FILENO);
+    if (setup->errors)
+        dup2(setup->errors, STDERR_FILENO);
     if (!setup->folder || chdir(setup->folder) == 0)
         execvp(arguments[0], (char *const *)arguments);
     notice("cannot start %s: %s", arguments[0], strerror(errno));
@@ -98,39 +98,49 @@ bool child_run(const char *const *arguments, const child_setup *setup, void (*me
     return status == 0;
 }
 
-static char *read_back(int descriptor, size_t *size) {
-    char path[32];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
-    return file_read(path, size);
+int capture_open(void) {
+    const int capture = memfd_create("capture", MFD_CLOEXEC);
+    if (capture < 0)
+        die("cannot make a file in memory: %s", strerror(errno));
+    fcntl(capture, F_SETFL, O_APPEND); /* several processes may write to it at once */
+    return capture;
 }
 
-static void fail_with_last_line(const char *program, int errors) {
-    char *complaint = read_back(errors, nullptr), *rest = complaint;
+char *capture_close(int capture, size_t *size) {
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", capture);
+    char *text = file_read(path, size);
+    must(text);
+    close(capture);
+    return text;
+}
+
+static const char *last_line(char *text) {
     const char *last = "";
-    for (const char *line; (line = strsep(&rest, "\n"));)
+    for (const char *line; (line = strsep(&text, "\n"));)
         last = *line ? line : last;
-    fail("%s failed: %s", program, last);
-    free(complaint);
+    return last;
 }
 
 char *child_output(const char *const *arguments, const char *input, size_t *size) {
-    /* Files in memory, which unlike pipes never fill up. */
-    const child_setup setup = {.input = memfd_create("input", MFD_CLOEXEC),
-                               .output = memfd_create("output", MFD_CLOEXEC),
-                               .errors = memfd_create("errors", MFD_CLOEXEC)};
-    char *printed = nullptr;
-    int status = 1;
+    const child_setup setup = {
+        .input = capture_open(), .output = capture_open(), .errors = capture_open()};
     if (pwrite(setup.input, input, strlen(input), 0) != (ssize_t)strlen(input))
-        fail("cannot hand its input to %s: %s", arguments[0], strerror(errno));
-    else if (waitpid(child_start(arguments, &setup), &status, 0) > 0 && status == 0)
-        printed = read_back(setup.output, size);
-    else if (WEXITSTATUS(status) == CANNOT_START)
-        fail("%s: not installed", arguments[0]);
-    else
-        fail_with_last_line(arguments[0], setup.errors);
+        die("cannot hand its input to %s: %s", arguments[0], strerror(errno));
+    int status = 1;
+    waitpid(child_start(arguments, &setup), &status, 0);
     close(setup.input);
-    close(setup.output);
-    close(setup.errors);
+    char *printed = capture_close(setup.output, size),
+         *complaint = capture_close(setup.errors, nullptr);
+    if (status != 0) {
+        if (WEXITSTATUS(status) == CANNOT_START)
+            fail("%s: not installed", arguments[0]);
+        else
+            fail("%s failed: %s", arguments[0], last_line(complaint));
+        free(printed);
+        printed = nullptr;
+    }
+    free(complaint);
     return printed;
 }
 

@@ -17,6 +17,12 @@ pid_t child_start(const char *const *arguments, const child_setup *setup);
 bool child_run(const char *const *arguments, const child_setup *setup, void (*meanwhile)(void *),
                void *context);
 
+/* The descriptor of a file in memory for a child to print to. Unlike a pipe, it never fills up. */
+int capture_open(void);
+
+/* Closes it, and returns all that it held, for the caller to free. `size` may be nullptr. */
+char *capture_close(int capture, size_t *size);
+
 /* Runs a child on the text `input`, and returns all that it printed, for the caller to free. If it
  * fails, so does this, with the child's last line of complaint. `size` may be nullptr. */
 char *child_output(const char *const *arguments, const char *input, size_t *size);

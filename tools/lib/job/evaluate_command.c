@@ -35,8 +35,8 @@ typedef struct {
 /* `timeout` leads a process group of its own, and passes the signal of our death on to all of it.
  */
 static pid_t start(const run_context *run, const char *genome_name, int output) {
-    char *seconds = text_format("%g", run_number(run, "EVALUATE_TIMEOUT"));
-    char *script = text_format("%s \"$1\"", run_text(run, "EVALUATE"));
+    char *seconds = text_format("%g", run->setting.evaluate_timeout);
+    char *script = text_format("%s \"$1\"", run->setting.evaluate);
     setenv("CROW_GENOME", genome_name, true);
     unsetenv("MAKEFLAGS");
     const pid_t child = child_start(
@@ -141,7 +141,7 @@ static bool call(const run_context *run, const char *genome_name, bool alone, re
         *heard = listen_to(child, ends[0]);
         close(ends[0]);
         heard->timed_out =
-            heard->status && clock_seconds() - started >= run_number(run, "EVALUATE_TIMEOUT");
+            heard->status && clock_seconds() - started >= run->setting.evaluate_timeout;
     }
     close(lock);
     return piped;

@@ -13,12 +13,10 @@
 #include "base/options.h"
 #include "base/sealed.h"
 #include "job/job.h"
-#include "run/outputs.h"
-
-#define WORKERS_FILE "iterations/workers.json"
+#include "run/folder_json.h"
 
 /* The tools of a command that was just killed need a moment to follow it. */
-static const double CLAIM_SECONDS = 1;
+constexpr double CLAIM_SECONDS = 1;
 
 bool folder_claim(const char *folder) {
     if (lock_take(path_of("%s/" LOCK_FILE, folder).text, CLAIM_SECONDS) >= 0)
@@ -33,17 +31,18 @@ static bool is_free(const char *folder, const char *name) {
            fail("%s holds a %s, but no intact run to go on with; choose another OUT", folder, name);
 }
 
-bool folder_read_settings(const char *folder, cJSON **stored) {
-    const file_path path = path_of("%s/" SETTINGS_FILE, folder);
-    if ((*stored = sealed_read(path.text)))
-        return true;
+bool folder_read_settings(const char *folder, run_settings *stored, bool *begun) {
+    const file_path path = path_of("%s/" SETTINGS_FILE, folder),
+                    spare = path_of("%s/" SPARE_SETTINGS_FILE, folder);
+    *begun = true;
     if (sealed_is_intact(path.text))
-        return false;
-    if ((*stored = sealed_read(path_of("%s/" SPARE_SETTINGS_FILE, folder).text))) {
+        return settings_read(path.text, stored);
+    if (sealed_is_intact(spare.text)) {
         if (file_exists(path.text))
             notice("%s is damaged or was edited; going on from its spare copy", path.text);
-        return true;
+        return settings_read(spare.text, stored);
     }
+    *begun = false;
     bool free_to_use = is_free(folder, SETTINGS_FILE) && is_free(folder, HISTORY_FILE) &&
                        is_free(folder, "jobs") && is_free(folder, "iterations/0");
     for (int i = 0; i < OUTPUT_COUNT; i++)
@@ -56,47 +55,24 @@ bool folder_enter(const char *folder) {
 }
 
 bool folder_enter_to_view(const char *folder, run_context *run) {
-    cJSON *settings;
-    if (!folder_read_settings(folder, &settings))
+    *run = (run_context){};
+    bool begun;
+    if (!folder_read_settings(folder, &run->setting, &begun))
         return false;
-    if (!settings)
+    if (!begun)
         return fail("%s holds no run", folder);
-    run_to_view(run, settings);
+    run_derive_to_view(run);
     return folder_enter(folder);
 }
 
-/* An unchanged file keeps its time stamp, for the sake of whatever is drawn from it. */
-static bool write_if_changed(const char *path, const cJSON *object) {
-    cJSON *old = sealed_read(path);
-    const bool same = cJSON_Compare(old, object, true);
-    cJSON_Delete(old);
-    return same || sealed_write(path, object);
-}
-
-bool folder_write_settings(const run_context *run) {
-    cJSON *settings = cJSON_Duplicate(run->settings, true);
-    put(settings, "OUT", nullptr); /* the folder may move */
-    put(settings, "RUNS", nullptr);
-    const bool written = write_if_changed(SPARE_SETTINGS_FILE, settings) &&
-                         write_if_changed(SETTINGS_FILE, settings);
-    cJSON_Delete(settings);
-    return written;
-}
-
-bool folder_note_start(int workers) {
+bool folder_note_start(const run_context *run, int workers) {
     utime(LOCK_FILE, nullptr); /* up to now, the data is known to be sound */
-    cJSON *note = cJSON_CreateObject();
-    put_number(note, "workers", workers);
-    const bool written = write_if_changed(WORKERS_FILE, note);
-    cJSON_Delete(note);
-    return written;
+    return settings_write(SPARE_SETTINGS_FILE, &run->setting) &&
+           settings_write(SETTINGS_FILE, &run->setting) && workers_write(workers);
 }
 
 int folder_workers(void) {
-    cJSON *note = sealed_read(WORKERS_FILE);
-    const int workers = field_integer(note, "workers");
-    cJSON_Delete(note);
-    return workers ? workers : 1;
+    return workers_read();
 }
 
 static bool has_result(const cJSON *row) {
@@ -113,7 +89,7 @@ static int whole_iterations(const run_context *run, const search_history *histor
         if (field_integer(row, "iteration") < whole &&
             !field_is(previous, "job", field_text(row, "job")) && !has_result(row))
             whole = field_integer(row, "iteration");
-    const bool limit_rose = history->cut && history->all.trainings < run_number(run, "TRAININGS");
+    const bool limit_rose = history->cut && history->all.trainings < run->setting.trainings;
     whole -= limit_rose && whole == history->iterations;
     while (whole && !sealed_is_intact(path_of(STATE_FILE, whole - 1).text))
         whole--;
@@ -151,61 +127,45 @@ bool folder_repair_search(const run_context *run, search_history *history) {
     return true;
 }
 
-/* Of all that can differ between two endings of one run. */
-static digest ending_key(const run_context *run, const search_history *history) {
-    cJSON *facts = cJSON_CreateObject();
-    put_fields(facts, run->settings, NAMES("ITERATIONS", "TRAININGS", "TIME", "list"));
-    put_number(facts, "iterations", history->iterations);
-    put_number(facts, "evaluations", history->all.evaluations);
-    const digest key = job_key(facts);
-    cJSON_Delete(facts);
-    return key;
-}
-
-/* nullptr unless it is for this history. */
-static cJSON *read_manifest(const run_context *run, const search_history *history) {
-    cJSON *manifest = sealed_read(MANIFEST_FILE);
-    if (field_is(manifest, "ending", ending_key(run, history).text))
-        return manifest;
-    cJSON_Delete(manifest);
-    return nullptr;
-}
-
-bool folder_repair_ending(const run_context *run, const search_history *history) {
-    cJSON *manifest = read_manifest(run, history);
-    bool repaired = manifest || path_remove(MANIFEST_FILE);
-    for (int i = 0; repaired && i < OUTPUT_COUNT; i++) {
-        const char *name = OUTPUTS[i].name;
-        if (field_is(manifest, name, file_digest(name).text))
-            continue;
-        if (field(manifest, name))
-            notice("%s is damaged or missing; making it again", name);
-        repaired = path_remove(name);
-    }
-    cJSON_Delete(manifest);
-    return repaired;
-}
-
-static cJSON *manifest_now(const run_context *run, const search_history *history) {
-    cJSON *manifest = cJSON_CreateObject();
-    put_text(manifest, "ending", ending_key(run, history).text);
+static run_manifest manifest_now(const run_context *run, const search_history *history) {
+    run_manifest manifest = {.ending = settings_ending_key(&run->setting, history->iterations,
+                                                           history->all.evaluations)};
     for (int i = 0; i < OUTPUT_COUNT; i++)
-        if (file_exists(OUTPUTS[i].name))
-            put_text(manifest, OUTPUTS[i].name, file_digest(OUTPUTS[i].name).text);
+        manifest.outputs[i] = file_digest(OUTPUTS[i].name);
     return manifest;
 }
 
+static bool same(digest first, digest second) {
+    return strcmp(first.text, second.text) == 0;
+}
+
+bool folder_repair_ending(const run_context *run, const search_history *history) {
+    const run_manifest stored = manifest_read(), now = manifest_now(run, history);
+    const bool applies = same(stored.ending, now.ending);
+    bool repaired = applies || path_remove(MANIFEST_FILE);
+    for (int i = 0; repaired && i < OUTPUT_COUNT; i++) {
+        const bool listed = applies && *stored.outputs[i].text;
+        if (listed && same(stored.outputs[i], now.outputs[i]))
+            continue;
+        if (listed)
+            notice("%s is damaged or missing; making it again", OUTPUTS[i].name);
+        repaired = path_remove(OUTPUTS[i].name);
+    }
+    return repaired;
+}
+
 bool folder_write_manifest(const run_context *run, const search_history *history) {
-    cJSON *manifest = manifest_now(run, history);
-    const bool written = write_if_changed(MANIFEST_FILE, manifest);
-    cJSON_Delete(manifest);
-    return written;
+    const run_manifest now = manifest_now(run, history);
+    return manifest_write(&now);
 }
 
 bool folder_is_finished(const run_context *run, const search_history *history) {
-    cJSON *stored = sealed_read(MANIFEST_FILE), *now = manifest_now(run, history);
-    const bool same = cJSON_Compare(stored, now, true);
-    cJSON_Delete(stored);
-    cJSON_Delete(now);
-    return same;
+    const run_manifest stored = manifest_read();
+    if (!*stored.ending.text)
+        return false;
+    const run_manifest now = manifest_now(run, history);
+    bool holds = same(stored.ending, now.ending);
+    for (int i = 0; i < OUTPUT_COUNT; i++)
+        holds = holds && same(stored.outputs[i], now.outputs[i]);
+    return holds;
 }

@@ -1,13 +1,17 @@
 #include "run/make.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/child.h"
 #include "base/file.h"
+#include "base/memory.h"
 #include "run/outputs.h"
+#include "settings/layout.h"
 
 /* What follows `start` in the word of MAKEFLAGS that starts so, or nullptr. */
 static const char *make_flag(const char *start) {
@@ -34,15 +38,19 @@ static void set_flag(const char *name, bool value) {
     set_text(name, value ? "yes" : "");
 }
 
+static bool is_verbose(void) {
+    const char *value = getenv("CROW_SET_V");
+    return value && *value;
+}
+
 /* Several goals of one command share its jobs. None of its other flags reach the run. */
 static void set_make_flags(int workers) {
     const char *server = make_flag(" --jobserver-auth=");
     file_path shared = {""};
     if (server && workers == make_jobs_asked())
         shared = path_of(" --jobserver-auth=%.*s", (int)strcspn(server, " "), server);
-    const char *verbose = getenv("CROW_SET_V");
-    set_text("MAKEFLAGS", path_of("rR%s -j%d%s --no-print-directory",
-                                  verbose && *verbose ? "" : "s", workers, shared.text)
+    set_text("MAKEFLAGS", path_of("rR%s -j%d%s --no-print-directory", is_verbose() ? "" : "s",
+                                  workers, shared.text)
                               .text);
     unsetenv("MAKEFILES");
 }
@@ -60,7 +68,7 @@ static void set_outputs(const run_context *run) {
     for (const run_output *file = OUTPUTS; file < OUTPUTS + OUTPUT_COUNT; file++) {
         if (!file->belongs_to(run))
             continue;
-        if (!file_exists(path_of("%s/%s", getenv("CROW_BIN"), file->tool).text)) {
+        if (!file_exists(path_of_tool(file->tool).text)) {
             notice("%s is left out: `%s` was not built; docs/installing.md says what it needs",
                    file->name, file->tool);
             continue;
@@ -79,18 +87,39 @@ bool make_prepare(const run_context *run, const char *root, int workers) {
         return false;
     set_make_flags(workers);
     for (const char *const *name = NAMES("LAUNCHER", "METHOD", "GPUS", "SLURM_FLAGS"); *name;
-         name++)
-        set_text(path_of("CROW_%s", *name).text, run_text(run, *name));
-    set_number("CROW_GPU_SLOTS", run_integer(run, "GPU_SLOTS"));
-    set_text("CROW_EXPERIMENT", run_text(run, "experiment"));
-    set_flag("CROW_LAUNCHES",
-             !run_has(run, "TABLE") && (field_is(run->settings, "LAUNCHER", "slurm") ||
-                                        field_is(run->settings, "BACKEND", "cuda")));
+         name++) {
+        char *text = settings_text(&run->setting, *name);
+        set_text(path_of("CROW_%s", *name).text, text);
+        free(text);
+    }
+    const run_settings *setting = &run->setting;
+    set_number("CROW_GPU_SLOTS", setting->gpu_slots);
+    set_text("CROW_EXPERIMENT", setting->experiment);
+    set_flag("CROW_LAUNCHES", !setting->table && (setting->launcher == LAUNCHER_SLURM ||
+                                                  setting->backend == BACKEND_CUDA));
     set_flag("CROW_TRAINS", run_trains(run));
-    set_number("CROW_THREADS", run_threads(run->settings, false));
-    set_number("CROW_LONE_THREADS", run_threads(run->settings, true));
+    set_number("CROW_THREADS", run_thread_count(run, false));
+    set_number("CROW_LONE_THREADS", run_thread_count(run, true));
     set_outputs(run);
     return true;
+}
+
+/* Where a tool has said why it failed, Make's lines about that only point at the rules. But Make
+ * alone can say that a tool died of a signal, or that a file has no rule. */
+static void pass_on_complaints(char *complaints) {
+    for (char *line; (line = strsep(&complaints, "\n"));) {
+        if (!is_verbose() && (fnmatch("make*\\[*] * [0-9]*", line, 0) == 0 ||
+                              fnmatch("make*....", line, 0) == 0 || strstr(line, "/jobs.mk: ")))
+            continue;
+        char *cause =
+            is_verbose() || fnmatch("make*\\[*: *] *", line, 0) ? nullptr : strrchr(line, ']');
+        if (cause) {
+            *cause++ = '\0';
+            notice("cannot make%s:%s", strrchr(line, ' '), cause);
+        } else if (*line) {
+            fprintf(stderr, "%s\n", line);
+        }
+    }
 }
 
 static bool make(display *screen, const char *rules) {
@@ -100,9 +129,14 @@ static bool make(display *screen, const char *rules) {
     const char *root = getenv("CROW_ROOT");
     const file_path first = path_of("%s/stages/run/%s", root, rules),
                     jobs = path_of("%s/stages/run/jobs.mk", root);
-    const bool made = child_run(NAMES("make", "-f", first.text, "-f", jobs.text), &(child_setup){},
-                                display_tick, screen);
+    /* The recipes turn their errors to Make's output, so those show at once. */
+    const child_setup setup = {.output = STDERR_FILENO, .errors = capture_open()};
+    const bool made =
+        child_run(NAMES("make", "-f", first.text, "-f", jobs.text), &setup, display_tick, screen);
     display_clear_bar(screen);
+    char *complaints = capture_close(setup.errors, nullptr);
+    pass_on_complaints(complaints);
+    free(complaints);
     return made;
 }
 

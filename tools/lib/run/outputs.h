@@ -2,7 +2,7 @@
  * the manifest what to check and the last message what to name. */
 #pragma once
 
-#include "run/run.h"
+#include "settings/context.h"
 
 constexpr int MAX_OUTPUTS = 32;
 
