@@ -11,7 +11,7 @@ static const char USAGE[] =
     "with the reason, where it cannot train on this machine.";
 
 /* A back end calls functions of the trainer, which must therefore be linked in. */
-[[gnu::used]] static typeof(train_network) *const LINKED_TRAINER = train_network;
+[[gnu::used]] static void *const LINKED_TRAINER = (void *)train_network;
 
 int main(int argc, char **argv) {
     const char *gpu = "", *precision = "auto";

@@ -71,6 +71,6 @@ void remove_leftovers(const char *start) {
     file_path pattern = path_of("%s*.*.[0-9]*.part", name);
     for (const struct dirent *entry; (entry = readdir(folder));)
         if (fnmatch(pattern.text, entry->d_name, 0) == 0)
-            unlinkat(dirfd(folder), entry->d_name, 0);
+            unlink(path_of("%.*s%s", (int)(name - start), start, entry->d_name).text);
     closedir(folder);
 }

@@ -46,26 +46,36 @@ static memory_sample draw_sample(const run_context *run, double room) {
     return drawn;
 }
 
-/* Shuts out each network that is too large, by the measure that so keeps more of the others. */
+static bool is_within(network_size size, network_size limit) {
+    return (!limit.parameters || size.parameters <= limit.parameters) &&
+           (!limit.flops || size.flops <= limit.flops);
+}
+
+/* Lowers the FLOPs of `limit` until no network within it is too large. Returns how many remain. */
+static int shut_out_by_flops(network_size *limit, const memory_sample *drawn, double room) {
+    for (int i = 0; i < SAMPLES; i++)
+        if (drawn->bytes[i] > room && is_within(drawn->sizes[i], *limit))
+            limit->flops = drawn->sizes[i].flops - 1;
+    int kept = 0;
+    for (int i = 0; i < SAMPLES; i++)
+        kept += is_within(drawn->sizes[i], *limit);
+    return kept;
+}
+
+/* Weights take memory by the parameters, and feature maps roughly by the FLOPs. This finds the pair
+ * of limits that keeps the most networks of the sample, and is false if none keeps any. */
 static bool tighten(network_size *limit, const memory_sample *drawn, double room) {
-    network_size below = {INT64_MAX, INT64_MAX};
-    for (int i = 0; i < SAMPLES; i++) {
-        const network_size size = drawn->sizes[i];
-        if (drawn->bytes[i] > room && size.parameters <= below.parameters)
-            below.parameters = size.parameters - 1;
-        if (drawn->bytes[i] > room && size.flops <= below.flops)
-            below.flops = size.flops - 1;
+    const network_size before = *limit;
+    int most_kept = 0;
+    for (int i = -1; i < SAMPLES; i++) {
+        network_size tried = {i < 0 ? before.parameters : drawn->sizes[i].parameters, before.flops};
+        const int kept = shut_out_by_flops(&tried, drawn, room);
+        if (kept > most_kept) {
+            most_kept = kept;
+            *limit = tried;
+        }
     }
-    int kept_by_parameters = 0, kept_by_flops = 0;
-    for (int i = 0; i < SAMPLES; i++) {
-        kept_by_parameters += drawn->sizes[i].parameters <= below.parameters;
-        kept_by_flops += drawn->sizes[i].flops <= below.flops;
-    }
-    if (kept_by_parameters > kept_by_flops)
-        limit->parameters = below.parameters;
-    else
-        limit->flops = below.flops;
-    return kept_by_parameters || kept_by_flops;
+    return most_kept;
 }
 
 static bool refuse(double needed, double offered) {
