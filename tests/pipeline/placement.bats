@@ -131,3 +131,14 @@ measuring_launcher() {
     conduct search OUT=out
     [[ $(stat -c '%i %Y' out/jobs/*.speed) == "$speed" && $(summary out .final_epochs) == "$epochs" ]]
 }
+
+@test "the winner's speed that version 0.1.0 stored in the settings is honoured" {
+    conduct search "${TIMED[@]}"
+    # So slow a winner that it gets only the least training, which is twice a candidate's images.
+    jq --arg winner "$(summary out .genome)" '.pace.winners[$winner] = [1e6, 1e6, 1e6, 1e6, 1e6] |
+        del(.pace.lone_start_seconds, .pace.search_start_seconds)' out/settings.json >old.json
+    mkdir old && "$CROW_BIN/../tests/bin/reseal" old/settings.json <old.json
+    conduct search OUT=old
+    [[ $(summary old .genome) == "$(summary out .genome)" && -z $(find old -name '*.speed') ]]
+    [[ $(jq --argjson epochs "$(summary old .final_epochs)" '$epochs <= 2 * .EPOCHS' old.json) == true ]]
+}

@@ -7,6 +7,9 @@
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
+/* An array of texts that ends with nullptr. */
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, nullptr})
+
 /* Zeroed room for `count` items. */
 [[nodiscard, gnu::returns_nonnull]] void *allocate(size_t count, size_t item_bytes);
 

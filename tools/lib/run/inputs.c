@@ -176,7 +176,7 @@ bool inputs_attach_list(run_context *run) {
     if (!csv_read(&list, settings->list))
         return false;
     int column, columns[COUNT_OF(LIST_COLUMNS)] = {0};
-    bool valid = csv_find_header(&list, (const char *const[]){"genome"}, 1, &column) &&
+    bool valid = csv_find_header(&list, NAMES("genome"), 1, &column) &&
                  find_list_columns(&list, columns) &&
                  (list.row_count || fail("%s lists no genome", list.name));
     settings->listed = reallocate(settings->listed, list.row_count + 1, sizeof *settings->listed);

@@ -2,10 +2,9 @@
 
 #include "base/bounds.h"
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/options.h"
 #include "settings/setting_table.h"
-
-#define SETTINGS(...) ((const char *const[]){__VA_ARGS__, nullptr})
 
 static bool has(const run_settings *settings, const char *name) {
     return setting_is_set(settings, setting_named(name));
@@ -53,20 +52,19 @@ static void note_each(const run_settings *given, const char *const *names, const
 
 void combination_note_unused(const run_settings *settings, const run_settings *given) {
     if (settings->table || settings->genes.count)
-        note_each(given, SETTINGS("SPACE", "NODES", "WIDTHS", "DENSE"),
-                  "the space is given already");
+        note_each(given, NAMES("SPACE", "NODES", "WIDTHS", "DENSE"), "the space is given already");
     if (settings->table || settings->evaluate)
-        note_each(given,
-                  SETTINGS("EPOCHS", "SUBSET", "IMAGE_SIZE", "BATCH", "FINALISTS", "FINAL_EPOCHS",
-                           "METRIC"),
-                  "crow-nas trains nothing here");
+        note_each(
+            given,
+            NAMES("EPOCHS", "SUBSET", "IMAGE_SIZE", "BATCH", "FINALISTS", "FINAL_EPOCHS", "METRIC"),
+            "crow-nas trains nothing here");
     if (!settings->data_source)
-        note_each(given, SETTINGS("LABELS"), "it is for DATA");
+        note_each(given, NAMES("LABELS"), "it is for DATA");
     if (settings->goal == GOAL_TRAIN)
-        note_each(given, SETTINGS("IMAGE_SIZE"), "a model learns from images of full size");
+        note_each(given, NAMES("IMAGE_SIZE"), "a model learns from images of full size");
     if (settings->goal != GOAL_SEARCH)
         note_each(given,
-                  SETTINGS("FLOCK", "ITERATIONS", "TRAININGS", "MAX_PARAMETERS", "MAX_FLOPS",
-                           "FINALISTS", "FINAL_EPOCHS"),
+                  NAMES("FLOCK", "ITERATIONS", "TRAININGS", "MAX_PARAMETERS", "MAX_FLOPS",
+                        "FINALISTS", "FINAL_EPOCHS"),
                   "it is for a search");
 }

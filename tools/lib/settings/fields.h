@@ -2,9 +2,8 @@
 #pragma once
 
 #include "base/json_fields.h"
+#include "base/memory.h"
 #include "stats/describe.h"
-
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, nullptr})
 
 void put_interval(cJSON *object, const char *name, interval range);
 
