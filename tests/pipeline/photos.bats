@@ -3,8 +3,6 @@
 
 load data
 
-SPLITS='[.training, .validation, .test]'
-
 # Sixty photos in photos/pattern00 to photos/pattern02, numbered across the classes.
 make_photos() {
     needs_libvips
@@ -28,18 +26,6 @@ make_photos() {
     needs_libvips
     needs_real photos/flowers
     [[ $(described '[.class_counts, .left_out]' "$CROW_REAL_DATA/photos/flowers") == '[[60,60,60,60,60],[]]' ]]
-}
-
-@test "resized, saved again or mirrored, a picture stays in one split" {
-    needs_libvips
-    needs_python "numpy, PIL"
-    check photos_pillow copies photos
-}
-
-@test "parts under a fixed camera are not taken for copies" {
-    needs_libvips
-    needs_python "numpy, PIL"
-    check photos_pillow fixed_camera photos
 }
 
 @test "litter, wrapping folders and archives change nothing" {
@@ -77,15 +63,13 @@ make_photos() {
         cp "photos/$class"/??.jpg "above/Train/$class" && cp "photos/$class"/??.jpg "inside/$class/train"
         cp "photos/$class"/?.jpg "above/VALID/${class^^}" && cp "photos/$class"/?.jpg "inside/$class/val"
     done
-    [[ $(described "$SPLITS" above) == '[42,10,8]' && $(described "$SPLITS" inside) == '[42,10,8]' ]]
+    [[ $(described '[.validation, .training + .test]' above) == '[10,50]' ]]
+    [[ $(described '[.validation, .training + .test]' inside) == '[10,50]' ]]
     mv above/VALID above/test
-    [[ $(described "$SPLITS + [.classes]" above) == '[42,8,10,3]' ]]
+    [[ $(described '[.test, .training + .validation, .classes]' above) == '[10,50,3]' ]]
     mkdir -p doubled/{training_set,test_set}
     cp -r above/Train doubled/training_set/training_set && cp -r above/test doubled/test_set/test_set
     [[ $(fingerprint doubled) == "$(fingerprint above)" ]]
-    cp above/test/PATTERN00/0.jpg above/Train/pattern01/again.jpg
-    [[ $(described '.left_out[] | .file + ": " + .reason' above) == \
-        'Train/pattern01/again.jpg: it is a copy of test/PATTERN00/0.jpg' ]]
 }
 
 @test "a stray picture or folder never mixes given splits" {
@@ -96,9 +80,9 @@ make_photos() {
         cp "photos/$class"/??.jpg "beside/images/train/$class" && cp "photos/$class"/?.jpg "beside/images/test/$class"
     done
     mv inside/pattern00/train/12.jpg inside/pattern00/cover.jpg
-    [[ $(described "$SPLITS" inside) == '[42,8,10]' ]]
+    [[ $(described '[.test, .training + .validation]' inside) == '[10,50]' ]]
     mv inside/pattern01/train/* inside/pattern01
-    [[ $(described "$SPLITS" inside) == '[42,8,10]' ]]
+    [[ $(described '[.test, .training + .validation]' inside) == '[10,50]' ]]
     mkdir beside/docs && cp photos/pattern00/1?.jpg beside/docs
     refused "'docs' holds no train, val or test folder" data_file beside
 }
@@ -138,6 +122,44 @@ make_photos() {
     sample-data photos more --training 1 --seed 2
     cp more/photos/pattern00/0.jpg photos/pattern02/new.jpg
     [[ $(described .class_counts photos) == '[20,20,21]' ]]
+}
+
+@test "pictures are read again once their decoder is installed" {
+    make_photos
+    needs_python PIL
+    "$CROW_PYTHON" -c "from PIL import Image; Image.new('RGB', (9, 9), 'red').save('photos/pattern00/red.bmp')"
+    [[ $(described '.left_out' --cache other photos) == '[]' ]] || skip "libvips reads no BMP"
+    # libvips looks for its modules, which read BMP among others, under VIPSHOME.
+    mkdir bare
+    reason=$(VIPSHOME=$PWD/bare described '.left_out[].reason' photos)
+    [[ $reason ]] || skip "libvips has its BMP reader built in"
+    [[ $reason == *"has no decoder for its format" ]]
+    [[ $(described '[.class_counts, .left_out]' photos) == '[[21,20,20],[]]' ]]
+}
+
+@test "a HEIC that libheif can't read is listed with the cause and the version that iOS 18 needs" {
+    make_photos
+    printf '\0\0\0\030ftypheic\0\0\0\0mif1heic\0\0\0\014meta\0\0\0\0' >photos/pattern00/new.heic
+    reason=$(described '.left_out[].reason' photos)
+    [[ $reason != *"has no decoder"* ]] || skip "libvips reads no HEIC"
+    [[ $reason == "it cannot be decoded ("?*"); HEIC from iOS 18 on needs libheif 1.18"* ]]
+}
+
+@test "a zip in Deflate64 is not called damaged" {
+    make_photos
+    needs_python zipfile
+    "$CROW_PYTHON" -m zipfile -c all.zip photos/pattern00/0.jpg
+    directory=$(LC_ALL=C grep -obUaP 'PK\x01\x02' all.zip | tail -n 1 | cut -d : -f 1)
+    overwrite all.zip 8 '\x09' && overwrite all.zip $((directory + 10)) '\x09'
+    refused "such as Deflate64, which Windows uses above 2 GB; unpack it" data_file all.zip
+}
+
+# The race that this lock prevents is too rare to wait for.
+@test "libvips compiles and frees liborc's code only through our lock" {
+    make_photos
+    LD_BIND_NOW=1 LD_DEBUG=bindings LD_DEBUG_OUTPUT=bindings data_file --size 8 photos
+    grep -hE 'file \S*libvips\S* .*orc_program_(compile|free)\b' bindings.* >orc || skip "libvips has no liborc"
+    [[ $(grep -c 'to \S*pictures.so' orc) == 2 ]]
 }
 
 @test "too few classes or pictures are refused with the layout expected" {

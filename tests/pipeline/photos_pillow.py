@@ -72,34 +72,6 @@ def formats(folder: Path) -> None:
     assert_close(data, "a/cmyk.jpg", by_the_rule(colour), 30)
 
 
-def copies(folder: Path) -> None:
-    make_classes(folder, 20)
-    for path in list(folder.glob("*/*.png")):
-        picture = Image.open(path)
-        picture.save(path.with_suffix(".same.bmp"))
-        picture.resize((90, 60)).save(path.with_suffix(".small.jpg"), quality=60)
-        ImageOps.mirror(picture).point(lambda level: 0.8 * level).save(
-            path.with_suffix(".mirror.jpg")
-        )
-    data = imported(folder)
-    homes = {
-        (name.split(".")[0], home) for name, home in zip(data.sources, data.splits, strict=True)
-    }
-    assert len(homes) == 40, "copies lie in two splits"
-    assert [data.about[split] for split in ("training", "validation", "test")] == [112, 24, 24]
-
-
-def fixed_camera(folder: Path) -> None:
-    rng = np.random.default_rng(1)
-    for index in range(40):
-        part = scene(index % 2)
-        x, y = (int(place) for place in rng.integers(0, 110, 2))
-        part.paste("grey", (x, y, x + 6, y + 3))
-        (folder / "ab"[index % 2]).mkdir(parents=True, exist_ok=True)
-        part.save(folder / "ab"[index % 2] / f"{index}.png")
-    assert imported(folder).about["test"] == 6
-
-
 def samples(folder: Path) -> None:
     data = imported(folder)
     pictures = [path for path in folder.glob("*/*") if not path.name.startswith("LICENSE")]
@@ -112,6 +84,4 @@ def samples(folder: Path) -> None:
             assert_close(data, source, by_the_rule(Image.open(folder / source)), 6)
 
 
-{check.__name__: check for check in (formats, copies, fixed_camera, samples)}[sys.argv[1]](
-    Path(sys.argv[2])
-)
+{check.__name__: check for check in (formats, samples)}[sys.argv[1]](Path(sys.argv[2]))

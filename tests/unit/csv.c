@@ -1,12 +1,9 @@
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/csv.h"
 #include "base/memory.h"
-
-#include <cmocka.h>
+#include "support/unit.h"
 
 static const char *const NAMES[] = {"genome", "accuracy"};
 
@@ -24,8 +21,7 @@ static bool first_accuracy(const char *text, double *value, int *line) {
     return read;
 }
 
-static void every_way_of_saving_reads_the_same(void **state) {
-    (void)state;
+static void every_way_of_saving_reads_the_same(void **) {
     const struct {
         const char *text;
         int line;
@@ -45,8 +41,7 @@ static void every_way_of_saving_reads_the_same(void **state) {
     }
 }
 
-static void refusals_name_the_cause(void **state) {
-    (void)state;
+static void refusals_name_the_cause(void **) {
     const char *const cases[][2] = {
         {"", "t.csv is empty"},
         {"genome,score\n010,1\n", "no column named 'accuracy'"},
@@ -65,8 +60,36 @@ static void refusals_name_the_cause(void **state) {
     }
 }
 
-static void text_stays_text(void **state) {
-    (void)state;
+static void thousands_are_never_read_as_decimals(void **) {
+    const struct {
+        const char *rows;
+        double value; /* 0 for a refusal */
+    } cases[] = {
+        {"genome;accuracy\n010;1.200\n011;950\n", 0},
+        {"genome;accuracy;epochs\n010;2.000;1,5\n", 0},
+        {"genome,accuracy,epochs\n010,2.000,\"1,5\"\n", 0},
+        {"genome\taccuracy\n010\t-1.200\n", 0},
+        {"genome\taccuracy\n010\t1,200\n", 0},
+        {"genome;accuracy\n010;1,200\n011;0.5\n", 0},
+        {"genome;accuracy\n010;1.200,5\n", 0},
+        {"genome;accuracy\n010;1.200.000\n", 0},
+        {"genome;accuracy\n010;1 200\n", 0},
+        {"genome,accuracy\n010,1.200\n", 1.2},
+        {"genome;accuracy\n010;1,200\n", 1.2},
+        {"genome;accuracy\n010;1.200\n011;0.950\n", 1.2},
+        {"genome\taccuracy\n010\t1,200\n011\t12,5\n", 1.2},
+        {"genome;accuracy\n010;1.2000\n", 1.2},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        double value = 0;
+        int line;
+        const bool read = first_accuracy(cases[i].rows, &value, &line);
+        assert_true(read ? value == cases[i].value
+                         : !cases[i].value && strstr(failure(), "line 2"));
+    }
+}
+
+static void text_stays_text(void **) {
     const char *const cases[][2] = {
         {"cat", "cat"}, {"=1+1", "'=1+1"}, {"a,\"b\"", "\"a,\"\"b\"\"\""}, {"@a;b", "\"'@a;b\""}};
     for (int i = 0; i < COUNT_OF(cases); i++) {
@@ -84,6 +107,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_of_saving_reads_the_same),
         cmocka_unit_test(refusals_name_the_cause),
+        cmocka_unit_test(thousands_are_never_read_as_decimals),
         cmocka_unit_test(text_stays_text),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

@@ -137,14 +137,29 @@ static span folders_to_depth(const labelled_picture *picture, int depth) {
     return path;
 }
 
-/* A class is named by its own folder alone, where no two of those are alike. */
-static bool shorten(naming paths) {
-    span *last = allocate(paths.count, sizeof *last);
-    for (int i = 0; i < paths.count; i++)
-        last[i] = span_last_step(paths.names[i]);
-    const bool unique = spans_determine(last, paths.names, paths.count);
-    if (unique)
-        memcpy(paths.names, last, paths.count * sizeof *last);
+/* Names each class by its own folder alone, unless two of those are alike. A class may lie deeper
+ * in one split than in another. */
+static bool shorten(const labelled_picture *pictures, naming top, naming *paths) {
+    span *last = allocate(paths->count, sizeof *last),
+         *whole = allocate(paths->count, sizeof *whole);
+    bool unique = true;
+    for (split_kind split = SPLIT_TRAINING; split < SPLIT_NONE; split++) {
+        int count = 0;
+        for (int i = 0; i < paths->count; i++)
+            if (pictures[i].split == split) {
+                whole[count] = paths->names[i];
+                last[count++] = span_last_step(paths->names[i]);
+            }
+        unique &= spans_determine(last, whole, count);
+    }
+    for (int i = 0; i < paths->count; i++)
+        last[i] = span_last_step(paths->names[i]);
+    unique &= spans_determine(last, top.names, paths->count);
+    if (unique) {
+        memcpy(paths->names, last, paths->count * sizeof *last);
+        paths->classes = spans_distinct(last, paths->count);
+    }
+    free(whole);
     free(last);
     return unique;
 }
@@ -208,7 +223,7 @@ bool classes_from_folders(const reading *job, labelled_picture *pictures, int co
         return false;
     naming top = naming_by(folders_to_depth, 1, pictures, count),
            deeper = naming_by(folders_to_depth, depth > 1 ? depth : DEEPEST, pictures, count);
-    const bool unique = shorten(deeper);
+    const bool unique = shorten(pictures, top, &deeper);
     if (!depth)
         depth = evident_depth(job, pictures, top, deeper, unique);
     const bool chosen = depth || fail_with_choices("the nested folders", top, deeper);

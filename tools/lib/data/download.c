@@ -5,12 +5,35 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/child.h"
 #include "base/memory.h"
 
-static bool fetch(const char *url, const char *path) {
+typedef struct {
+    const char *url, *partial;
+    time_t next_report;
+} transfer;
+
+static off_t size_of(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_size : 0;
+}
+
+static void report(void *context) {
+    constexpr int SECONDS_BETWEEN = 15;
+    transfer *job = context;
+    if (time(nullptr) < job->next_report)
+        return;
+    notice("downloading %s: %.1f MB so far", job->url, (double)size_of(job->partial) / 1e6);
+    job->next_report = time(nullptr) + SECONDS_BETWEEN;
+}
+
+/* Goes on from the end of the partial file. `status` is HTTP's, or 0 where no server answered. */
+static bool run_curl(transfer *job, long *status) {
     const char *const curl[] = {"curl",
                                 "--fail",
                                 "--location",
@@ -21,15 +44,48 @@ static bool fetch(const char *url, const char *path) {
                                 "15",
                                 "--speed-time",
                                 "60",
+                                "--continue-at",
+                                "-",
+                                "--write-out",
+                                "%{http_code}",
                                 "--output",
-                                path,
+                                job->partial,
                                 "--url",
-                                url,
+                                job->url,
                                 nullptr};
-    char *printed = child_output(curl, "", nullptr);
-    const bool fetched = printed;
-    free(printed);
-    return fetched;
+    const child_setup setup = {.output = memfd_create("status", MFD_CLOEXEC),
+                               .errors = memfd_create("errors", MFD_CLOEXEC)};
+    const bool fetched = child_run(curl, &setup, report, job);
+    char code[4] = "", complaint[256] = "";
+    *status = pread(setup.output, code, sizeof code - 1, 0) > 0 ? strtol(code, nullptr, 10) : 0;
+    const bool complained = pread(setup.errors, complaint, sizeof complaint - 1, 0) > 0;
+    close(setup.output);
+    close(setup.errors);
+    return fetched ||
+           fail("%.*s", (int)strcspn(complaint, "\n"), complained ? complaint : "curl failed");
+}
+
+/* Tries again for as long as that gets further, and a few times where it doesn't. */
+static bool fetch(transfer *job) {
+    constexpr int MOST_IDLE_TRIES = 3;
+    off_t furthest = size_of(job->partial);
+    for (int idle = 0;;) {
+        const off_t before = size_of(job->partial);
+        long status;
+        if (run_curl(job, &status))
+            return true;
+        const bool cannot_resume = before && (status == 200 || status == 416);
+        const bool is_busy = status == 408 || status == 429 || status >= 500;
+        const bool was_cut = status / 100 == 2 || (!status && before);
+        if (cannot_resume)
+            unlink(job->partial);
+        const off_t after = size_of(job->partial);
+        idle = after > furthest ? 0 : idle + 1;
+        furthest = after > furthest ? after : furthest;
+        if (idle > MOST_IDLE_TRIES || !(cannot_resume || is_busy || was_cut))
+            return false;
+        sleep(cannot_resume ? 0 : idle);
+    }
 }
 
 static bool has_sum(const char *path, const char *sha256) {
@@ -51,12 +107,18 @@ static bool put_in_place(const char *partial, const char *path) {
 }
 
 bool download(const char *url, const char *sha256, const char *path) {
-    if (isatty(STDERR_FILENO))
-        notice("downloading %s", url);
+    constexpr int QUIET_SECONDS = 3;
     char *partial = text_format("%s.part", path);
-    bool downloaded =
-        fetch(url, partial) && has_sum(partial, sha256) && put_in_place(partial, path);
-    unlink(partial);
+    transfer job = {url, partial, time(nullptr) + (isatty(STDERR_FILENO) ? 0 : QUIET_SECONDS)};
+    const bool resumes = size_of(partial);
+    bool fetched = fetch(&job), right = fetched && has_sum(partial, sha256);
+    if (fetched && !right && resumes) { /* the earlier part may be what was wrong */
+        unlink(partial);
+        right = (fetched = fetch(&job)) && has_sum(partial, sha256);
+    }
+    const bool placed = right && put_in_place(partial, path);
+    if (fetched || !size_of(partial))
+        unlink(partial);
     free(partial);
-    return downloaded;
+    return placed;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
-/* Fetches `url` with curl, and puts it at `path` only if it has this SHA-256. One process at a time
+/* Fetches `url` with curl, and puts it at `path` only if it has this SHA-256. It reports its
+ * progress, and what an interrupted download has got is kept for the next. One process at a time
  * may download to a path. */
-bool download(const char *url, const char *sha256, const char *path);
+[[nodiscard]] bool download(const char *url, const char *sha256, const char *path);
