@@ -77,6 +77,10 @@ rows() {
     [[ $(described '[.class_counts, [.left_out[].file]]' set/gaps.csv) == '[[10,9,9],["images/028.jpg","images/029.jpg","77"]]' ]]
     echo 0,2 >>set/gaps.csv
     refused "line 34: 0 has the class '2' here and '0' before" data_file set/gaps.csv
+    rows 'images/%03d.jpg%.0s' >set/bare.csv
+    refused "has no column of classes" data_file set/bare.csv
+    rows '%d,%d.00e+00' >set/numpy.csv
+    [[ $(described .class_names set/numpy.csv) == '["0","1","2"]' ]]
     rows 'other%d.jpg,%d' >set/lost.csv
     refused "30 of its 30 pictures are not in its folder" data_file set/lost.csv
     cp -r set/images set/masks
@@ -113,7 +117,8 @@ rows() {
     [[ $(described '[.class_counts, (.left_out | length)]' contest) == '[[10,10,10],10]' ]]
     named takes '%s_1_%d.jpg' && for n in 0 3 6 9 12; do mv "takes/a_1_$n.jpg" "takes/a_2_$n.jpg"; done
     refused "3 classes such as 'a', or 4 such as 'a_1'; choose the first with LABELS=top" data_file takes
-    [[ $(fingerprint --labels top takes) && $(described .class_counts --labels deepest takes) == '[5,5,10,10]' ]]
+    [[ $(described .class_counts --labels top takes) == '[10,10,10]' ]]
+    [[ $(described .class_counts --labels deepest takes) == '[5,5,10,10]' ]]
     named camera 'IMG_%.0s%d.jpg' && for n in {0..9}; do mv "camera/IMG_$n.jpg" "camera/DSC_$n.jpg"; done
     refused "no folders of classes" data_file camera
 }

@@ -15,10 +15,10 @@ struct path_ending {
 char *finder_plain_path(const char *name) {
     char *path = allocate(strlen(name) + 1, 1), *end = path;
     for (const char *next = name; *next; next++) {
-        const bool at_step = end == path || end[-1] == '/';
-        if (at_step && *next == '.' && (next[1] == '/' || next[1] == '\\'))
+        const bool after_slash = end > path && end[-1] == '/';
+        if ((end == path || after_slash) && *next == '.' && (next[1] == '/' || next[1] == '\\'))
             next++;
-        else
+        else if (!after_slash || (*next != '/' && *next != '\\'))
             *end++ = (char)(*next == '\\' ? '/' : *next);
     }
     return path;

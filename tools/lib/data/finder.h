@@ -12,7 +12,7 @@ typedef struct {
     char **keys; /* for each file */
 } finder;
 
-/* The caller frees it. Backslashes become slashes, and "./" goes. */
+/* The caller frees it. Backslashes become slashes, and "./" and doubled slashes go. */
 char *finder_plain_path(const char *name);
 
 /* Sets `file` to the index in the tree, or -1. `folder` is the list's own, empty or with a final

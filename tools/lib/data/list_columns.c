@@ -1,6 +1,7 @@
 #include "data/list_columns.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/bounds.h"
@@ -248,12 +249,17 @@ static span folder_of(span path) {
     return span_last_step(span_parent(path));
 }
 
+static span *folders_of(const candidates *all, int file) {
+    span *folders = cells_of(all, file);
+    for (int i = 0; i < all->row_count; i++)
+        folders[i] = folder_of(folders[i]);
+    return folders;
+}
+
 /* Several columns are no doubt where they all say the same, as a name and its number do, or where
  * the pictures' folders agree with one. Names are then better than numbers. */
 static int evident_column(candidates *all, int file) {
-    span *first = cells_of(all, all->columns[0]), *folders = cells_of(all, file);
-    for (int i = 0; i < all->row_count; i++)
-        folders[i] = folder_of(folders[i]);
+    span *first = cells_of(all, all->columns[0]), *folders = folders_of(all, file);
     const bool evident =
         keep_corresponding(all, first, true) ||
         (!all->table->header.cell_count && spans_distinct(folders, all->row_count) > 1 &&
@@ -280,11 +286,19 @@ static bool fail_with_choices(const candidates *all) {
     return false;
 }
 
+static bool folders_are_classes(const candidates *all, int file) {
+    span *folders = folders_of(all, file);
+    bool are = spans_distinct(folders, all->row_count) > 1;
+    for (int i = 0; are && i < all->row_count; i++)
+        are = !is_split(folders[i]);
+    free(folders);
+    return are;
+}
+
 static bool find_label(candidates *all, list_columns *columns) {
     if (!all->count) {
         columns->place = LABEL_IN_FOLDER;
-        return (all->row_count &&
-                strchr(csv_text(all->table, all->rows[all->row_count - 1], columns->file), '/')) ||
+        return folders_are_classes(all, columns->file) ||
                fail("%s has no column of classes; it needs rows such as 'cats/1.jpg,cat'",
                     all->table->name);
     }
@@ -295,6 +309,9 @@ static bool find_label(candidates *all, list_columns *columns) {
     }
     drop_unique(all);
     columns->label = evident_column(all, columns->file);
+    const char *header = csv_column_name(all->table, columns->label);
+    if (*header && rank_of(header, LABEL_HEADERS) == UNRANKED)
+        notice("%s: taking the column '%s' for the classes", all->table->name, header);
     return columns->label >= 0 || fail_with_choices(all);
 }
 
@@ -308,13 +325,11 @@ static bool chosen_column(const csv_table *table, const char *choice, int width,
 
 static void gather_candidates(candidates *all, int width, list_columns *columns) {
     const csv_table *table = all->table;
-    const int file_width = columns->file + 1;
     bool any_label = false;
     for (int row = 0; row < table->row_count; row++)
         any_label |= filled_cells(table, row) > 1 && *csv_text(table, row, columns->file);
     for (int row = 0; row < table->row_count; row++)
-        if (table->rows[row].cell_count >= file_width && *csv_text(table, row, columns->file) &&
-            filled_cells(table, row) > any_label)
+        if (*csv_text(table, row, columns->file) && filled_cells(table, row) > any_label)
             all->rows[all->row_count++] = row;
     for (int column = 0; column < width; column++) {
         const char *header = csv_column_name(table, column);
@@ -328,6 +343,23 @@ static void gather_candidates(candidates *all, int width, list_columns *columns)
         else
             all->columns[all->count++] = column;
     }
+}
+
+/* pandas writes the class 3 as 3.0 once a cell is missing, and NumPy as 3.00e+00. */
+static void write_whole_numbers_plainly(csv_table *table, int column) {
+    for (int row = 0; row < table->row_count; row++) {
+        char *cell = (char *)csv_text(table, row, column), plain[32];
+        double value;
+        if (strpbrk(cell, ".,+") && isdigit((unsigned char)*cell) && !strchr(cell, '%') &&
+            csv_number(table, row, column, &value) && value == floor(value) &&
+            snprintf(plain, sizeof plain, "%.0f", value) < smaller((int)strlen(cell), sizeof plain))
+            memcpy(cell, plain, strlen(plain) + 1);
+    }
+}
+
+/* In "1.1, 1.2, 2.0" the decimals are part of the names. */
+static bool is_whole(span cell) {
+    return !span_matches(cell, "+([0-9])[.,]*(0)[1-9]*([0-9])");
 }
 
 bool list_columns_find(csv_table *table, const char *choice, list_columns *columns) {
@@ -352,6 +384,8 @@ bool list_columns_find(csv_table *table, const char *choice, list_columns *colum
                       allocate(width, sizeof(int)), 0};
     gather_candidates(&all, width, columns);
     const bool found = choice || find_label(&all, columns);
+    if (found && columns->label >= 0 && all_cells(&all, columns->label, is_whole))
+        write_whole_numbers_plainly(table, columns->label);
     free(all.columns);
     free(all.rows);
     return found;
@@ -362,10 +396,6 @@ span list_label(const csv_table *table, list_columns columns, int row) {
         return folder_of(span_of(csv_text(table, row, columns.file)));
     if (columns.place == LABEL_ONE_HOT)
         return span_of(csv_column_name(table, hot_column(table, columns, row)));
-    span label = span_of(csv_text(table, row, columns.label));
-    /* pandas writes whole numbers so once a cell is missing. */
-    if (label.length > 2 && span_is_number((span){label.text, label.length - 2}) &&
-        span_matches(label, "*[.,]0"))
-        label.length -= 2;
+    const span label = span_of(csv_text(table, row, columns.label));
     return span_matches(label, "@(?(#)n/a|na|nan|[-?])") ? span_of("") : label;
 }
