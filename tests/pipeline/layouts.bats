@@ -134,6 +134,9 @@ rows() {
     [[ $(described .class_names --labels 2 nested) == '["fruit/pattern00","fruit/pattern01","tools/pattern00"]' ]]
     mv nested/fruit/pattern00 nested/fruit/2024 && mv nested/fruit/pattern01 nested/fruit/2025-03
     [[ $(described .class_names nested) == '["fruit","tools"]' ]]
+    mkdir -p shallow/fruit && cp -r photos/pattern0[01] shallow/fruit
+    for class in bread milk tea; do cp -r photos/pattern02 "shallow/$class"; done
+    refused "4 classes such as 'fruit', or 5 such as 'pattern00'" data_file shallow
     for n in {0..29}; do
         class=pattern0$((n % 3))
         folder=shop/$([[ $n -lt 21 ]] && echo train || echo test)/aisle$((n % 3 / 2))/$class

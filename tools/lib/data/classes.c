@@ -164,17 +164,25 @@ static bool shorten(const labelled_picture *pictures, naming top, naming *paths)
     return unique;
 }
 
-/* Whether most pictures lie in their top folder itself, or below a folder that only keeps order. */
+static bool keeps_order(span folder) {
+    return span_matches(
+        folder, "@(@(19|20)[0-9][0-9]?([-_. 0-9]*)|@(batch|part|day|session|dcim)*([-_ 0-9]))");
+}
+
+/* Whether the top folders that have subfolders hold most of their pictures themselves, or below a
+ * folder that only keeps order. The pictures are in the order of their paths. */
 static bool subfolders_keep_order(const labelled_picture *pictures, naming top) {
     int lead = 0;
-    for (int i = 0; i < top.count; i++) {
-        const span path = folders_to_depth(&pictures[i], 2);
-        const bool keeps_order =
-            path.length == top.names[i].length ||
-            span_matches(
-                span_last_step(path),
-                "@(@(19|20)[0-9][0-9]?([-_. 0-9]*)|@(batch|part|day|session|dcim)*([-_ 0-9]))");
-        lead += keeps_order ? 1 : -1;
+    for (int first = 0, end = 0; first < top.count; first = end) {
+        int own_lead = 0;
+        bool has_subfolders = false;
+        for (; end < top.count && !span_compare(top.names[first], top.names[end]); end++) {
+            const span path = folders_to_depth(&pictures[end], 2);
+            const bool lies_deeper = path.length > top.names[end].length;
+            has_subfolders |= lies_deeper;
+            own_lead += !lies_deeper || keeps_order(span_last_step(path)) ? 1 : -1;
+        }
+        lead += has_subfolders ? own_lead : 0;
     }
     return lead > 0;
 }

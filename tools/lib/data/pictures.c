@@ -284,7 +284,3 @@ bool pictures_survey(picture_list pictures, shape image, uint8_t *pixels, char *
     return decode_all(&(decoding){
         .pictures = pictures, .image = image, .pixels = pixels, .faults = faults, .facts = facts});
 }
-
-bool pictures_decode(picture_list pictures, shape image, uint8_t *pixels, char **faults) {
-    return pictures_to_pixels(pictures, image, (pixel_range){}, pixels, faults);
-}

@@ -36,5 +36,3 @@ typedef struct {
 
 /* Changes when a decoder is installed or replaced. It loads libvips. */
 digest pictures_decoders(void);
-
-bool pictures_decode(picture_list pictures, shape image, uint8_t *pixels, char **faults);

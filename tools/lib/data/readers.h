@@ -16,8 +16,6 @@ const char *official_layout_mark(const tree *files);
 [[nodiscard]] bool read_photos(const tree *files, label_list *list, reading *job,
                                collection *images);
 
-bool read_any_layout(const tree *files, picture_size size, collection *images);
-
 /* Each gets the `folder` of the tree, "" or with a final slash, that holds the layout. */
 bool read_idx(const tree *files, const char *folder, collection *images);
 bool read_cifar10(const tree *files, const char *folder, collection *images);

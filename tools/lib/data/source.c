@@ -87,9 +87,3 @@ void source_close(data_source *source) {
     reading_free(&source->job);
     tree_close(&source->files);
 }
-
-bool read_any_layout(const tree *files, picture_size size, collection *images) {
-    static data_source source;
-    source = (data_source){.files = *files, .arrays = ARRAY_SET_EMPTY};
-    return source_read(&source, size, nullptr, images);
-}
