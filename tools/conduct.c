@@ -6,13 +6,14 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/options.h"
-#include "budget/pace.h"
+#include "run/closing_lines.h"
 #include "run/command_line.h"
 #include "run/folder.h"
 #include "run/make.h"
 #include "run/placement.h"
 #include "run/resolve.h"
 #include "run/stopping.h"
+#include "settings/layout.h"
 
 static const char USAGE[] =
     "GOAL [NAME=value]...\n"
@@ -26,7 +27,7 @@ static void keep_history_current(const search_history *history, bool last) {
     const double started = clock_seconds();
     if (!last && started < next_due)
         return;
-    must(history_write(history, HISTORY_FILE));
+    must(history_csv_write(HISTORY_FILE, &history->moves));
     next_due = started + 10 * (clock_seconds() - started);
 }
 
@@ -34,11 +35,11 @@ static void keep_history_current(const search_history *history, bool last) {
     /* Nothing here is worth keeping, and the cause may be mended before the next try. */
     must(path_remove("jobs"));
     die("all %d candidates failed; the first because %s", history->failures,
-        field_text(history->networks[0], "failure"));
+        history_network(history, 0)->outcome.failure);
 }
 
 static bool search(const run_context *run, search_history *history, display *screen) {
-    const char *reason;
+    stop_cause reason;
     while (!(reason = stop_reason(run, history))) {
         if (!make_iteration(screen))
             return false;
@@ -47,18 +48,11 @@ static bool search(const run_context *run, search_history *history, display *scr
         display_iteration(screen);
     }
     keep_history_current(history, true);
-    if (strcmp(reason, "failed") == 0)
+    if (reason == STOP_FAILED)
         give_up(history);
     if (stop_explanation(reason))
         notice("%s", stop_explanation(reason));
     return true;
-}
-
-static bool finish(const run_context *run, const search_history *history, display *screen) {
-    if (!make_finalists(screen))
-        return false;
-    must(pace_measure_winner(run, history));
-    return make_outputs(screen);
 }
 
 /* Results of two versions of the trainer's mathematics never meet in one ranking. */
@@ -69,7 +63,7 @@ static int show_other_version(const run_context *run, const char *folder) {
         die("%s was begun by crow-nas %s, which trains differently; go on with that release, or "
             "choose another OUT",
             folder, run->setting.version);
-    must(display_result(folder));
+    must(closing_lines_print(folder));
     return 0;
 }
 
@@ -100,7 +94,7 @@ static void advise_on_interrupt(const command_line *asked, const char *command) 
 
 static int conduct(const run_context *run, const command_line *asked, int workers) {
     const char *folder = asked->folder.text;
-    char *command = display_resume_command(run->settings, folder);
+    char *command = display_resume_command(&run->setting, folder);
     advise_on_interrupt(asked, command);
     must(make_prepare(run, asked->root, workers));
     must(folder_enter(folder));
@@ -110,12 +104,13 @@ static int conduct(const run_context *run, const command_line *asked, int worker
 
     display screen = {run, &history, workers, .started = asked->request.started};
     display_opening(&screen);
-    if ((run_is_search(run) && !search(run, &history, &screen)) || !finish(run, &history, &screen))
+    if ((run_is_search(run) && !search(run, &history, &screen)) || !make_finalists(&screen) ||
+        !make_outputs(&screen))
         die("stopped; nothing finished is lost. To go on: %s", command);
     must(folder_write_manifest(run, &history));
     if (run->setting.experiment && !make_figures(&screen))
         die("the run is finished, but its figures are not");
-    must(display_result(folder));
+    must(closing_lines_print(folder));
     return 0;
 }
 

@@ -29,8 +29,9 @@ int main(int argc, char **argv) {
         die_usage("%s is not one of the experiments; name it with --as", folder);
     const file_path target = path_of("%s/%s", into.text, name);
     if (run_is_search(&run))
-        must(history_write(&history, path_of("%s/" HISTORY_FILE, target.text).text));
-    for (const char *const *file = NAMES("trainings.csv", SUMMARY_FILE); *file; file++)
+        must(history_csv_write(path_of("%s/" HISTORY_FILE, target.text).text, &history.moves));
+    const char *const files[] = {"trainings.csv", SUMMARY_FILE, nullptr};
+    for (const char *const *file = files; *file; file++)
         must(file_copy(*file, path_of("%s/%s", target.text, *file).text));
     settings_drop_paths(&run.setting);
     must(settings_write(path_of("%s/" SETTINGS_FILE, target.text).text, &run.setting));

@@ -3,8 +3,7 @@
 
 last_state := $(if $(CROW_PREVIOUS),iterations/$(CROW_PREVIOUS)/state.json)
 
-.DEFAULT_GOAL := finish
-.PHONY: finish
+.DEFAULT_GOAL := iterations/winner.json
 
 iterations/finalists/jobs.mk: | $(last_state)
 	$(run) "$$CROW_BIN"/enlist finalists
@@ -13,5 +12,5 @@ iterations/finalists/jobs.mk: | $(last_state)
 results :=
 include $(if $(CROW_TRAINS),iterations/finalists/jobs.mk)
 
-finish: | $(last_state) $(results)
-	@:
+iterations/winner.json: | $(last_state) $(results)
+	$(run) "$$CROW_BIN"/enlist winner

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/options.h"
 #include "network/plan_json.h"
+#include "stats/scorecard.h"
 #include "train/classifier.h"
 #include "train/trainer.h"
 
@@ -38,13 +39,15 @@ int main(int argc, char **argv) {
     float *probabilities = allocate((size_t)held.count * data.classes, sizeof *probabilities);
     must(classify(&network, data.image, held.count,
                   data.pixels + held.first * shape_size(data.image), probabilities));
-    const scores scored =
-        scores_of(held.count, data.classes, probabilities, data.labels + held.first);
+    scorecard scored = scorecard_of(
+        &(answers){held.count, data.classes, probabilities, .labels = data.labels + held.first},
+        data.class_names);
 
     cJSON *result = cJSON_CreateObject();
     cJSON_AddNumberToObject(result, "seconds", trained.seconds);
     cJSON_AddNumberToObject(result, "accuracy", scored.accuracy);
     must(json_write(nullptr, result));
+    scorecard_free(&scored);
     free(probabilities);
     free(trained.weights);
     return 0;

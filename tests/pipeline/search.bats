@@ -139,11 +139,11 @@ load runs
     done
 }
 
-@test "TIME is turned into counts once, so that a copy of the settings gives the same ending" {
+@test "TIME is turned into counts once, so that a copy of the measurements gives the same ending" {
     conduct search "${SMALL_DATA[@]}" NODES=3,4 TIME=3s OUT=a
     jq -e '.final_epochs > 0 and .test_accuracy > 0.8' a/summary.json
-    [[ $(jq -r '.pace.winners | keys[]' a/settings.json) == "$(summary a .genome)" ]]
-    mkdir b && cp a/settings.json b
+    [[ $(jq -r .genome a/iterations/winner.json) == "$(summary a .genome)" ]]
+    mkdir -p b/jobs && cp a/settings.json b && cp a/jobs/*.speed b/jobs
     conduct search OUT=b
     same_ending a b
 }

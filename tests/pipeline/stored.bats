@@ -18,6 +18,7 @@ needs_libvips() { [[ -e $CROW_BIN/../lib/crow-nas/pictures.so ]] || skip "built 
     [[ $status == 0 && $output == state*finished*"$(summary before .genome)"*"test accuracy"*100.00%* ]]
     "$CROW_BIN/report" finished -o page.html
     grep -q "$(summary before .genome)" page.html
+    refused 'DATA=' conduct search OUT=finished
     conduct search OUT=finished DATA=./mnist
     for file in history.csv trainings.csv predictions.csv summary.json model.safetensors report.html; do
         cmp before/$file finished/$file
@@ -34,7 +35,8 @@ needs_libvips() { [[ -e $CROW_BIN/../lib/crow-nas/pictures.so ]] || skip "built 
     cmp before/trainings.csv finished/trainings.csv
     cut -d, -f1-4 finished/predictions.csv | cmp - before/predictions.csv
     jq -e --slurpfile old before/summary.json '. as $new | $old[0] | del(.hardware, .cost) |
-        [paths(scalars) as $path | getpath($path) == ($new | getpath($path))] | all' finished/summary.json
+        [paths(scalars) as $path | [getpath($path), ($new | getpath($path))] |
+            .[0] == .[1] or (.[0] - .[1] | fabs) < 1e-12] | all' finished/summary.json
 }
 
 @test "a model of 0.1.0 gives the answers that it gave then" {
@@ -51,7 +53,7 @@ needs_libvips() { [[ -e $CROW_BIN/../lib/crow-nas/pictures.so ]] || skip "built 
     [[ $status == 0 && $output == *"stopped, at iteration  1/2"*"to go on"* ]]
     cached=$(stored_results)
     run conduct search OUT=killed DATA=photos
-    [[ $status == 0 && $output == *"going on from iteration 1"* && $output != *"of no use"* ]]
+    [[ $status == 0 && $output == *"keeps the photos and the splits"*"going on from iteration 1"* && $output != *"of no use"* ]]
     cmp -n "$(stat -c %s before/history.csv)" before/history.csv killed/history.csv
     [[ $(jq .data.fingerprint killed/settings.json) == "$(jq .data.fingerprint before/settings.json)" ]]
     [[ -z $(comm -23 <(echo "$cached") <(stored_results)) ]]

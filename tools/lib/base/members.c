@@ -57,7 +57,8 @@ void members_to_json(const member *members, const void *source, cJSON *object, a
     for (const member *each = members; each->name; each++) {
         const bool absent =
             is_text(each) ? !text_in(source, each) : !isfinite(number_in(source, each));
-        if (absent && style == ABSENT_LEFT_OUT)
+        const bool zero = !is_text(each) && number_in(source, each) == 0;
+        if ((absent && style != ABSENT_AS_NULL) || (zero && style == ZERO_LEFT_OUT))
             continue;
         if (is_text(each))
             put_text(object, each->name, text_in(source, each));

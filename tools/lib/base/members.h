@@ -9,7 +9,7 @@
 #include "base/json.h"
 
 typedef enum {
-    MEMBER_TEXT,    /* a string that the struct owns */
+    MEMBER_TEXT,    /* a string that the struct owns; one that is only written may be borrowed */
     MEMBER_LETTERS, /* an array of char, to which a longer text is cut */
     MEMBER_NUMBER,
     MEMBER_INTEGER,
@@ -25,13 +25,17 @@ typedef struct {
 
 // clang-format off
 #define MEMBER_AS(name, type, path) {name, offsetof(type, path), sizeof((type *)0)->path, \
-    _Generic(&((type *)0)->path, char **: MEMBER_TEXT, double *: MEMBER_NUMBER,            \
-        int *: MEMBER_INTEGER, bool *: MEMBER_FLAG,                                       \
+    _Generic(&((type *)0)->path, char **: MEMBER_TEXT, const char **: MEMBER_TEXT,         \
+        double *: MEMBER_NUMBER, int *: MEMBER_INTEGER, bool *: MEMBER_FLAG,               \
         char (*)[sizeof((type *)0)->path]: MEMBER_LETTERS)}
 // clang-format on
 #define MEMBER(type, path) MEMBER_AS(#path, type, path)
 
-typedef enum { ABSENT_AS_NULL, ABSENT_LEFT_OUT } absent_style;
+typedef enum {
+    ABSENT_AS_NULL,
+    ABSENT_LEFT_OUT,
+    ZERO_LEFT_OUT, /* and false, beside what is absent */
+} absent_style;
 
 void members_to_json(const member *members, const void *source, cJSON *object, absent_style style);
 

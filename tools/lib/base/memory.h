@@ -16,5 +16,12 @@
 /* Resizes `items`, which may be nullptr. New room is not zeroed. */
 [[nodiscard, gnu::returns_nonnull]] void *reallocate(void *items, size_t count, size_t item_bytes);
 
+/* Grows an array of `count` items that only this function has sized; it starts as nullptr. */
+[[nodiscard]] static inline void *with_room_for_one_more(void *items, int count,
+                                                         size_t item_bytes) {
+    const bool full = (count & (count - 1)) == 0; /* the room doubles at each power of two */
+    return full ? reallocate(items, 2 * (size_t)count + 1, item_bytes) : items;
+}
+
 /* A new string, formatted as by printf. */
 [[nodiscard, gnu::returns_nonnull]] char *text_format(const char *format, ...) PRINTF_LIKE;

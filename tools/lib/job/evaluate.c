@@ -1,36 +1,26 @@
 #include "job/evaluate.h"
 
 #include "base/clock.h"
-#include "base/sealed.h"
 
-cJSON *result_begin(digest key) {
-    cJSON *result = cJSON_CreateObject();
-    put_text(result, "key", key.text);
-    put_number(result, "seconds", 0);
-    put(result, "outcomes", cJSON_CreateArray());
-    return result;
-}
-
-static bool look_up(const run_context *run, const char *text, cJSON *outcome) {
+static bool look_up(const run_context *run, const char *genome_name, job_outcome *outcome) {
     genome genes;
-    if (!genome_parse(&run->space, text, &genes))
+    if (!genome_parse(&run->space, genome_name, &genes))
         return false;
-    put_number(outcome, "accuracy", table_accuracy(&run->table, &genes));
+    outcome->accuracy = table_accuracy(&run->table, &genes);
     return true;
 }
 
-bool evaluate_job(const run_context *run, const cJSON *job, const char *stem) {
-    if (field_is(job, "kind", "training"))
+bool evaluate_job(const run_context *run, const job_spec *job, const char *stem) {
+    if (job->kind == JOB_TRAINING)
         return evaluate_training(run, job, stem);
-    cJSON *result = result_begin(job_key(job));
-    const bool table = field_is(job, "kind", "table");
+    job_result result = result_begin(job->key, job->genome_count);
+    const bool table = job->kind == JOB_TABLE;
     const double started = clock_seconds();
     bool done = true;
-    for (const cJSON *text = field(job, "genomes")->child; done && text; text = text->next)
-        done = (table ? look_up : evaluate_command)(run, text->valuestring,
-                                                    append_object(field(result, "outcomes")));
-    put_number(result, "seconds", table ? 0 : clock_seconds() - started);
-    done = done && sealed_write(path_of("%s.result", stem).text, result);
-    cJSON_Delete(result);
+    for (int i = 0; done && i < job->genome_count; i++)
+        done = (table ? look_up : evaluate_command)(run, job->genomes[i].text, &result.outcomes[i]);
+    result.cost.seconds = table ? 0 : clock_seconds() - started;
+    done = done && result_write(stem, &result);
+    result_free(&result);
     return done;
 }

@@ -39,9 +39,10 @@ static pid_t start(const run_context *run, const char *genome_name, int output) 
     char *script = text_format("%s \"$1\"", run->setting.evaluate);
     setenv("CROW_GENOME", genome_name, true);
     unsetenv("MAKEFLAGS");
-    const pid_t child = child_start(
-        NAMES("timeout", "--kill-after=1", seconds, "sh", "-c", script, "sh", genome_name),
-        &(child_setup){.folder = getenv("CROW_FOLDER"), .output = output});
+    const pid_t child =
+        child_start((const char *const[]){"timeout", "--kill-after=1", seconds, "sh", "-c", script,
+                                          "sh", genome_name, nullptr},
+                    &(child_setup){.folder = getenv("CROW_FOLDER"), .output = output});
     free(seconds);
     free(script);
     return child;
@@ -149,7 +150,7 @@ static bool call(const run_context *run, const char *genome_name, bool alone, re
 
 /* A kill may be the fault of the command's neighbours, so it runs again without them. What stops
  * the whole run ends this process too, and so is never counted. */
-bool evaluate_command(const run_context *run, const char *genome_name, cJSON *outcome) {
+bool evaluate_command(const run_context *run, const char *genome_name, job_outcome *outcome) {
     reply heard = {};
     bool called = call(run, genome_name, false, &heard);
     for (int attempts = 1; called && attempts < MOST_ATTEMPTS && was_killed(&heard); attempts++) {
@@ -158,9 +159,9 @@ bool evaluate_command(const run_context *run, const char *genome_name, cJSON *ou
     }
     double fitness = NAN;
     if (called && read_fitness(&heard, &fitness))
-        put_number(outcome, "accuracy", fitness);
+        outcome->accuracy = fitness;
     else
-        put_text(outcome, "failure", failure());
+        outcome_fail(outcome);
     free(heard.text);
     return called;
 }

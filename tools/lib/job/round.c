@@ -6,27 +6,25 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "base/sealed.h"
-#include "network/plan_json.h"
+#include "job/result.h"
+#include "settings/layout.h"
 
 typedef struct {
-    const cJSON *job;
-    digest key;
+    const job_spec *job;
     double work;
 } listed_job;
 
-static listed_job listed(const cJSON *job) {
-    listed_job entry = {job, job_key(job), 1};
-    network_plan plan;
-    if (field(job, "plan") && plan_from_json(field(job, "plan"), &plan))
-        entry.work =
-            (double)plan_flops(&plan) * field_number(job, "images") * field_number(job, "epochs");
-    return entry;
+static listed_job listed(const job_spec *job) {
+    const training_job *wanted = &job->training;
+    if (job->kind != JOB_TRAINING)
+        return (listed_job){job, 1};
+    return (listed_job){job, (double)plan_flops(&wanted->plan) * wanted->images * wanted->epochs};
 }
 
 static int longest_first(const void *left, const void *right) {
     const listed_job *a = left, *b = right;
-    return a->work != b->work ? (a->work > b->work ? -1 : 1) : strcmp(a->key.text, b->key.text);
+    return a->work != b->work ? (a->work > b->work ? -1 : 1)
+                              : strcmp(a->job->key.text, b->job->key.text);
 }
 
 static bool is_at_hand(const run_context *run, digest key) {
@@ -35,66 +33,33 @@ static bool is_at_hand(const run_context *run, digest key) {
            (run_trains(run) && result_copy(job_cache_stem(run, key).text, stem.text, key));
 }
 
-static bool enlist(const listed_job *entry, FILE *list) {
-    const file_path stem = job_stem(entry->key);
+static bool add_to_list(const listed_job *entry, FILE *list) {
+    const file_path stem = job_stem(entry->job->key);
     fprintf(list, "results += %s.result # %.3g\n", stem.text, entry->work);
-    round_end_progress(entry->key);
+    round_end_progress(entry->job->key);
     return path_remove(path_of("%s.result", stem.text).text) &&
-           sealed_write(path_of("%s.job", stem.text).text, entry->job);
+           job_write(path_of("%s.job", stem.text).text, entry->job);
 }
 
-bool round_write(const run_context *run, const char *folder, const cJSON *jobs) {
+bool round_write(const run_context *run, const char *folder, const job_spec *jobs, int count) {
     output out;
     if (!output_open(&out, path_of(JOB_LIST_FILE, folder).text))
         return false;
-    listed_job *entries = allocate(cJSON_GetArraySize(jobs), sizeof *entries);
-    size_t count = 0;
-    for (const cJSON *job = jobs->child; job; job = job->next)
-        entries[count++] = listed(job);
+    listed_job *entries = allocate(count, sizeof *entries);
+    for (int i = 0; i < count; i++)
+        entries[i] = listed(&jobs[i]);
     qsort(entries, count, sizeof *entries, longest_first);
 
     fputs("# The results that were missing, each with its work, the longest first.\n", out.stream);
     bool written = true;
-    for (size_t i = 0; written && i < count; i++)
+    for (int i = 0; written && i < count; i++)
         if ((i == 0 || longest_first(&entries[i - 1], &entries[i])) &&
-            !is_at_hand(run, entries[i].key))
-            written = enlist(&entries[i], out.stream);
+            !is_at_hand(run, entries[i].job->key))
+            written = add_to_list(&entries[i], out.stream);
     free(entries);
     if (!written)
         output_abandon(&out);
     return written && output_commit(&out);
-}
-
-bool round_write_rows(const run_context *run, const char *folder, const cJSON *rows) {
-    cJSON *jobs = cJSON_CreateArray();
-    bool valid = true;
-    for (const cJSON *row = rows->child; valid && row; row = row->next)
-        valid = cJSON_AddItemToArray(jobs, job_for_row(run, row));
-    valid = valid && round_write(run, folder, jobs);
-    cJSON_Delete(jobs);
-    return valid;
-}
-
-static bool collect_row(const run_context *run, cJSON *row) {
-    cJSON *job = job_for_row(run, row);
-    if (!job)
-        return false;
-    const digest key = job_key(job);
-    cJSON_Delete(job);
-    cJSON *result = result_read(job_stem(key).text, key);
-    if (!result)
-        return false;
-    put_text(row, "job", key.text);
-    row_take_outcome(row, result, field(result, "outcomes")->child);
-    cJSON_Delete(result);
-    return true;
-}
-
-bool round_collect_rows(const run_context *run, cJSON *rows) {
-    for (cJSON *row = rows->child; row; row = row->next)
-        if (!collect_row(run, row))
-            return false;
-    return true;
 }
 
 static file_path progress_file(digest key) {

@@ -5,13 +5,8 @@
 
 /* Takes what the cache has, writes the files of the other `jobs`, and lists those, the longest
  * first, for the round in `folder`. A job may come more than once. */
-bool round_write(const run_context *run, const char *folder, const cJSON *jobs);
-
-/* As `round_write`, for the jobs of `rows`. */
-bool round_write_rows(const run_context *run, const char *folder, const cJSON *rows);
-
-/* Adds each row's outcome, and its `parameters` and `flops`. Fails where a result is missing. */
-bool round_collect_rows(const run_context *run, cJSON *rows);
+[[nodiscard]] bool round_write(const run_context *run, const char *folder, const job_spec *jobs,
+                               int count);
 
 typedef struct {
     int jobs;       /* that had to run */

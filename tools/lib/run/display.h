@@ -23,11 +23,8 @@ void display_clear_bar(display *screen);
 /* The line of the iteration that just ended. */
 void display_iteration(display *screen);
 
-/* The winner and where the files are, from summary.json in the current folder. */
-bool display_result(const char *folder);
-
 /* All that `make status` says of the run in the current folder. */
-bool display_status(const run_context *run, const char *folder);
+[[nodiscard]] bool display_status(const run_context *run, const char *folder);
 
 /* The command that goes on with the run, as a new string. */
-char *display_resume_command(const cJSON *settings, const char *folder);
+char *display_resume_command(const run_settings *settings, const char *folder);

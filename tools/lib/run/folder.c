@@ -13,7 +13,10 @@
 #include "base/options.h"
 #include "base/sealed.h"
 #include "job/job.h"
+#include "job/result.h"
 #include "run/folder_json.h"
+#include "run/winner.h"
+#include "settings/layout.h"
 
 /* The tools of a command that was just killed need a moment to follow it. */
 constexpr double CLAIM_SECONDS = 1;
@@ -75,20 +78,15 @@ int folder_workers(void) {
     return workers_read();
 }
 
-static bool has_result(const cJSON *row) {
-    const digest key = key_from_text(field_text(row, "job"));
-    return result_is_intact(job_stem(key).text, key);
-}
-
 static int whole_iterations(const run_context *run, const search_history *history) {
     int whole = 0;
     while (whole < history->iterations && sealed_is_intact(path_of(FLOCK_FILE, whole).text))
         whole++;
-    const cJSON *previous = nullptr;
-    for (const cJSON *row = history->rows->child; row; previous = row, row = row->next)
-        if (field_integer(row, "iteration") < whole &&
-            !field_is(previous, "job", field_text(row, "job")) && !has_result(row))
-            whole = field_integer(row, "iteration");
+    const history_row *rows = history->moves.rows;
+    for (int i = 0; i < history->moves.count && rows[i].iteration < whole; i++)
+        if ((i == 0 || !digest_equal(rows[i - 1].job, rows[i].job)) &&
+            !result_is_intact(job_stem(rows[i].job).text, rows[i].job))
+            whole = rows[i].iteration;
     const bool limit_rose = history->cut && history->all.trainings < run->setting.trainings;
     whole -= limit_rose && whole == history->iterations;
     while (whole && !sealed_is_intact(path_of(STATE_FILE, whole - 1).text))
@@ -117,8 +115,8 @@ bool folder_repair_search(const run_context *run, search_history *history) {
     if ((file_exists(path_of(STATE_FILE, whole).text) || whole + 1 < history->iterations) &&
         !(history->cut && whole == history->iterations - 1))
         notice("a file is damaged or missing; making the iterations from %d on again", whole);
-    if (!remove_iterations_from(whole) || !path_remove(CONTEST_FOLDER) ||
-        !path_remove(FINAL_FOLDER))
+    if (!remove_iterations_from(whole) || !path_remove(FINALISTS_FOLDER) ||
+        !path_remove(WINNER_FILE) || !path_remove(FINAL_FOLDER))
         return false;
     if (whole < history->iterations) {
         history_free(history);

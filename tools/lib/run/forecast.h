@@ -4,7 +4,7 @@
 #include "job/round.h"
 #include "run/history.h"
 
-typedef enum { PHASE_SEARCH, PHASE_CONTEST, PHASE_FINAL } run_phase;
+typedef enum { PHASE_SEARCH, PHASE_FINALISTS, PHASE_FINAL } run_phase;
 
 typedef struct {
     run_phase phase;

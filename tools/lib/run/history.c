@@ -5,16 +5,15 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/sealed.h"
-#include "budget/pace.h"
+#include "budget/estimate.h"
 #include "settings/layout.h"
 
 /* The weight of the last iteration in `new_share`. */
-static const double RECENCY = 0.3;
+constexpr double RECENCY = 0.3;
 
 typedef struct {
     const char *canonical;
-    const cJSON *row;
+    int row;
     unsigned methods; /* a bit for each that has met it */
 } known_network;
 
@@ -29,90 +28,99 @@ static known_network *find(const search_history *history, const char *canonical)
     return found ? *found : nullptr;
 }
 
-const cJSON *history_find(const search_history *history, const char *canonical) {
-    const known_network *network = find(history, canonical);
-    return network ? network->row : nullptr;
+const history_row *history_find(const search_history *history, const char *canonical) {
+    const known_network *network = canonical ? find(history, canonical) : nullptr;
+    return network ? &history->moves.rows[network->row] : nullptr;
 }
 
-static void count(search_totals *totals, const cJSON *row, bool is_new) {
+static void count(const search_history *history, search_totals *totals, int index, bool is_new) {
+    const history_row *row = &history->moves.rows[index];
     totals->evaluations++;
     if (!is_new)
         return;
     totals->trainings++;
-    totals->seconds += field_number(row, "seconds");
-    if (row_fitness(row) > row_fitness(totals->best))
-        totals->best = row;
+    totals->seconds += row->cost.seconds;
+    if (row_fitness(row) > row_fitness(history_best(history, totals)))
+        totals->best = index;
 }
 
-static known_network *add_network(search_history *history, const cJSON *row) {
+static known_network *add_network(search_history *history, int index) {
+    const history_row *row = &history->moves.rows[index];
     known_network *network = allocate(1, sizeof *network);
-    *network = (known_network){field_text(row, "canonical"), row, 0};
+    *network = (known_network){row->canonical, index, 0};
     if (!tsearch(network, &history->index, by_canonical))
         die("out of memory");
     const int known = history->all.trainings;
-    if ((known & (known - 1)) == 0)
-        history->networks = reallocate(history->networks, 2 * (size_t)known, sizeof(cJSON *));
-    history->networks[known] = row;
-    history->failures += field_is_set(row, "failure");
+    history->networks = with_room_for_one_more(history->networks, known, sizeof(int));
+    history->networks[known] = index;
+    history->failures += *row->outcome.failure != '\0';
     return network;
 }
 
-static int method_of(const run_context *run, const cJSON *row) {
+static int method_of(const run_context *run, const history_row *row) {
     int method = run->method_count - 1;
-    while (method > 0 && !field_is(row, "method", method_name(run->searches[method].method)))
+    while (method > 0 && strcmp(row->method, method_name(run->searches[method].method)) != 0)
         method--;
     return method;
 }
 
-static void add_row(search_history *history, const run_context *run, cJSON *row) {
-    cJSON_AddItemToArray(history->rows, row);
-    known_network *network = find(history, field_text(row, "canonical"));
+/* Takes over the texts of `recorded`. */
+static void add_row(search_history *history, const run_context *run, const history_row *recorded) {
+    const int index = history->moves.count;
+    history_row *row = history_rows_add(&history->moves);
+    *row = *recorded;
+    known_network *network = find(history, row->canonical);
     const bool new_to_run = !network;
     if (new_to_run)
-        network = add_network(history, row);
-    count(&history->all, row, new_to_run);
+        network = add_network(history, index);
+    count(history, &history->all, index, new_to_run);
 
     const int method = method_of(run, row);
-    const bool new_to_method = !(network->methods >> method & 1);
+    row->is_new = !(network->methods >> method & 1);
     network->methods |= 1u << method;
-    count(&history->of_method[method], row, new_to_method);
-    put_number(row, "new", new_to_method);
-    put_number(row, "iteration", history->iterations);
-    const cJSON *memory = history_find(history, field_text(row, "memory_canonical"));
-    put_number(row, "memory_per_output", field_number(memory, "per_output"));
+    count(history, &history->of_method[method], index, row->is_new);
+    row->iteration = history->iterations;
+    const history_row *memory = history_find(history, row->memory_canonical);
+    row->memory_per_output = memory ? memory->outcome.per_output : NAN;
 }
 
-search_history history_begin(void) {
-    return (search_history){.rows = cJSON_CreateArray(), .new_share = 1};
+static double planned_seconds_since(const search_history *history, const run_context *run,
+                                    int first_network) {
+    const int met = history->all.trainings - first_network;
+    training_spec *specs = allocate(met, sizeof *specs);
+    for (int i = 0; i < met; i++)
+        specs[i] = run_candidate_spec(run, history_network(history, first_network + i)->canonical);
+    const double seconds = estimate_iteration_seconds(run, specs, met);
+    free(specs);
+    return seconds;
 }
 
 bool history_extend(search_history *history, const run_context *run) {
-    cJSON *record = sealed_read(path_of(RECORD_FILE, history->iterations).text);
-    if (!record)
+    iteration_record record;
+    if (!iteration_record_read_json(path_of(RECORD_FILE, history->iterations).text, &record))
         return false;
-    const search_totals before = history->all;
-    cJSON *rows = field(record, "rows");
-    history->latest_rows = rows->child;
-    while (rows->child)
-        add_row(history, run, cJSON_DetachItemViaPointer(rows, rows->child));
+    const int known = history->all.trainings;
+    history->latest_first_row = history->moves.count;
+    for (int i = 0; i < record.moves.count; i++)
+        add_row(history, run, &record.moves.rows[i]);
+    free(record.moves.rows);
 
-    const int met = history->all.trainings - before.trainings;
+    const int met = history->all.trainings - known;
     history->latest_trainings = met;
     history->idle_iterations = met ? 0 : history->idle_iterations + 1;
-    history->new_share += RECENCY * ((double)met / (history->all.evaluations - before.evaluations) -
-                                     history->new_share);
-    history->wall_seconds += field_number(record, "wall_seconds");
-    if (run_has(run, "TIME"))
-        history->planned_seconds +=
-            pace_of_candidates(run, history->networks + before.trainings, met);
-    history->cut = cJSON_IsTrue(field(record, "cut"));
+    history->new_share += RECENCY * ((double)met / record.moves.count - history->new_share);
+    history->wall_seconds += record.wall_seconds;
+    if (!isnan(run->setting.time))
+        history->planned_seconds += planned_seconds_since(history, run, known);
+    history->cut = record.cut;
     history->iterations++;
-    cJSON_Delete(record);
     return true;
 }
 
 search_history history_read(const run_context *run) {
-    search_history history = history_begin();
+    search_history history = {.all.best = -1, .new_share = 1};
+    for (int m = 0; m < MAX_METHODS; m++)
+        history.of_method[m].best = -1;
     while (run_is_search(run) && history_extend(&history, run))
         continue;
     return history;
@@ -120,15 +128,7 @@ search_history history_read(const run_context *run) {
 
 void history_free(search_history *history) {
     tdestroy(history->index, free);
-    cJSON_Delete(history->rows);
+    history_rows_free(&history->moves);
     free(history->networks);
-    *history = (search_history){0};
-}
-
-bool history_write(const search_history *history, const char *path) {
-    return rows_write(path, history->rows,
-                      NAMES("method", "iteration", "crow", "genome", "canonical", "fitness",
-                            "memory", "memory_fitness", "per_output", "memory_per_output",
-                            "parameters", "flops", "new", "target", "aware", "distance", "range",
-                            "flight_length", "failure"));
+    *history = (search_history){};
 }

@@ -41,8 +41,7 @@ static void row_to_json(const history_row *row, cJSON *object) {
 }
 
 history_row *history_rows_add(history_rows *list) {
-    if ((list->count & (list->count - 1)) == 0) /* the room doubles at each power of two */
-        list->rows = reallocate(list->rows, 2 * (size_t)list->count + 1, sizeof *list->rows);
+    list->rows = with_room_for_one_more(list->rows, list->count, sizeof *list->rows);
     history_row *row = &list->rows[list->count++];
     *row = (history_row){.memory_per_output = NAN};
     row_from_json(row, nullptr);

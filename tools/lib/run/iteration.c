@@ -3,10 +3,15 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/json_fields.h"
 #include "base/memory.h"
 #include "base/sealed.h"
+#include "job/result.h"
 #include "job/round.h"
+#include "job/training_row.h"
 #include "run/history.h"
+#include "search/trials.h"
+#include "settings/layout.h"
 
 static double time_of_day(void) {
     struct timespec now;
@@ -14,169 +19,192 @@ static double time_of_day(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static bool read_searches(const run_context *run, int iteration, search_state *searches) {
-    cJSON *state = iteration ? sealed_read(path_of(STATE_FILE, iteration - 1).text) : nullptr;
-    bool valid = !iteration || state;
+/* state.json has each method's state under its name. */
+static bool read_state_json(const run_context *run, int iteration, search_state *searches) {
+    cJSON *state = sealed_read(path_of(STATE_FILE, iteration).text);
+    bool valid = state;
     for (int m = 0; valid && m < run->method_count; m++)
-        valid = iteration ? search_from_json(&searches[m], &run->searches[m],
-                                             field(state, method_name(run->searches[m].method)))
-                          : run_start_search(run, m, &searches[m]);
+        valid = search_from_json(&searches[m], &run->searches[m],
+                                 field(state, method_name(run->searches[m].method)));
     cJSON_Delete(state);
     return valid;
 }
 
-static void put_genome(cJSON *row, const char *name, const search_space *space, genome genes) {
-    put_text(row, name, genome_print(space, &genes).text);
+static bool write_state_json(const run_context *run, int iteration, const search_state *searches) {
+    cJSON *state = cJSON_CreateObject();
+    for (int m = 0; m < run->method_count; m++)
+        put(state, method_name(run->searches[m].method), search_to_json(&searches[m]));
+    const bool written = sealed_write(path_of(STATE_FILE, iteration).text, state);
+    cJSON_Delete(state);
+    return written;
 }
 
-static void put_known(cJSON *row, const char *name, double value, bool known) {
-    if (known)
-        put_number(row, name, value);
+static bool open_searches_before(const run_context *run, int iteration, search_state *searches) {
+    if (iteration > 0)
+        return read_state_json(run, iteration - 1, searches);
+    bool valid = true;
+    for (int m = 0; valid && m < run->method_count; m++)
+        valid = run_start_search(run, m, &searches[m]);
+    return valid;
 }
 
-static void describe_move(cJSON *row, const search_space *space, const crow_move *move) {
-    put_genome(row, "genome", space, move->position);
-    put_genome(row, "canonical", space, genome_canonical(space, &move->position));
+static void free_searches(const run_context *run, search_state *searches) {
+    for (int m = 0; m < run->method_count; m++)
+        search_free(&searches[m]);
+}
+
+static char *name_of(const search_space *space, genome genes) {
+    return text_copy(genome_print(space, &genes).text);
+}
+
+static double if_known(double value, bool known) {
+    return known ? value : NAN;
+}
+
+static void describe_move(history_row *row, const search_space *space, const crow_move *move) {
+    row->genome = name_of(space, move->position);
+    row->canonical = name_of(space, genome_canonical(space, &move->position));
     const network_size size = genome_size(space, &move->position);
-    put_known(row, "parameters", (double)size.parameters, size.parameters);
-    put_known(row, "flops", (double)size.flops, size.flops);
-    put_known(row, "target", move->target, move->target >= 0);
-    put_known(row, "aware", move->kind == MOVE_AWARE,
-              move->kind == MOVE_AWARE || move->kind == MOVE_FLIGHT);
-    put_known(row, "distance", move->distance, move->distance >= 0);
-    put_known(row, "range", move->range, move->range >= 0);
-    put_known(row, "flight_length", move->flight_length, move->flight_length >= 0);
+    row->parameters = if_known((double)size.parameters, size.parameters);
+    row->flops = if_known((double)size.flops, size.flops);
+    row->target = if_known(move->target, move->target >= 0);
+    row->aware =
+        if_known(move->kind == MOVE_AWARE, move->kind == MOVE_AWARE || move->kind == MOVE_FLIGHT);
+    row->distance = if_known(move->distance, move->distance >= 0);
+    row->range = if_known(move->range, move->range >= 0);
+    row->flight_length = if_known(move->flight_length, move->flight_length >= 0);
 }
 
-static void propose(const search_state *search, cJSON *rows) {
+static void propose(const search_state *search, history_rows *flock) {
     const search_settings *settings = &search->settings;
     crow_move *moves = allocate(settings->flock, sizeof *moves);
     search_propose(search, moves);
     for (int index = 0; index < settings->flock; index++) {
-        cJSON *row = append_object(rows);
-        put_text(row, "method", method_name(settings->method));
-        put_number(row, "crow", index);
+        history_row *row = history_rows_add(flock);
+        row->method = text_copy(method_name(settings->method));
+        row->crow = index;
         describe_move(row, settings->space, &moves[index]);
     }
     free(moves);
 }
 
-/* Drops the rows from the first that would pass TRAININGS. True if there was one. */
-static bool cut_at_limit(const run_context *run, cJSON *rows) {
+/* How many of the rows come before the first that would pass TRAININGS. */
+static int rows_within_limit(const run_context *run, const history_rows *flock) {
     search_history history = history_read(run);
-    cJSON *met = cJSON_CreateObject(), *row = rows->child;
-    for (int room = run_integer(run, "TRAININGS") - history.all.trainings; row; row = row->next) {
-        const char *canonical = field_text(row, "canonical");
-        if (history_find(&history, canonical) || field(met, canonical))
-            continue;
-        if (room-- <= 0)
+    trial_log met = {};
+    int kept = 0;
+    for (; kept < flock->count; kept++) {
+        const char *canonical = flock->rows[kept].canonical;
+        genome genes;
+        if (!history_find(&history, canonical) && genome_parse(&run->space, canonical, &genes))
+            trials_add(&met, &genes, NAN);
+        if (history.all.trainings + met.count > run->setting.trainings)
             break;
-        cJSON_AddTrueToObject(met, canonical);
     }
-    const bool cut = row;
-    for (cJSON *next; row; row = next) {
-        next = row->next;
-        cJSON_Delete(cJSON_DetachItemViaPointer(rows, row));
-    }
-    cJSON_Delete(met);
+    trials_free(&met);
     history_free(&history);
-    return cut;
+    return kept;
 }
 
-static cJSON *job_for_move(const run_context *run, const cJSON *move) {
-    const char *canonical = field_text(move, "canonical");
-    if (!run_trains(run))
-        return job_for_genomes(run, cJSON_CreateStringArray(&canonical, 1));
-    cJSON *row = row_for(run, "candidate", canonical), *job = job_for_row(run, row);
-    cJSON_Delete(row);
-    return job;
-}
-
-static bool assign_jobs(const run_context *run, cJSON *rows, cJSON *jobs) {
-    for (cJSON *row = rows->child; row; row = row->next) {
-        cJSON *job = job_for_move(run, row);
-        if (!job)
-            return false;
-        cJSON_AddItemToArray(jobs, job);
-        put_text(row, "job", job_key(job).text);
+static bool job_for_move(const run_context *run, const history_row *row, job_spec *job) {
+    if (run_trains(run)) {
+        const training_spec spec = run_candidate_spec(run, row->canonical);
+        return job_for_training(run, &spec, false, job);
     }
+    const genome_text name = genome_text_of(row->canonical);
+    *job = job_for_genomes(run, &name, 1);
     return true;
 }
 
 /* A look-up costs far less than a process, so one job does them all. */
-static bool assign_one_job(const run_context *run, cJSON *rows, cJSON *jobs) {
-    cJSON *genomes = cJSON_CreateArray();
-    for (const cJSON *row = rows->child; row; row = row->next)
-        cJSON_AddItemToArray(genomes, cJSON_CreateString(field_text(row, "canonical")));
-    cJSON_AddItemToArray(jobs, job_for_genomes(run, genomes));
-    const digest key = job_key(jobs->child);
-    for (cJSON *row = rows->child; row; row = row->next)
-        put_text(row, "job", key.text);
-    return true;
+static job_spec job_for_table(const run_context *run, const history_rows *flock) {
+    genome_text *genomes = allocate(flock->count, sizeof *genomes);
+    for (int i = 0; i < flock->count; i++)
+        genomes[i] = genome_text_of(flock->rows[i].canonical);
+    const job_spec job = job_for_genomes(run, genomes, flock->count);
+    free(genomes);
+    return job;
+}
+
+static bool write_flock_and_jobs(const run_context *run, int iteration, iteration_record *flock) {
+    history_rows *moves = &flock->moves;
+    const bool table = run->setting.table;
+    const int count = table ? 1 : moves->count;
+    job_spec *jobs = allocate(count, sizeof *jobs);
+    if (table)
+        jobs[0] = job_for_table(run, moves);
+    bool done = true;
+    for (int i = 0; done && i < moves->count; i++) {
+        done = table || job_for_move(run, &moves->rows[i], &jobs[i]);
+        moves->rows[i].job = jobs[table ? 0 : i].key;
+    }
+    done = done && iteration_record_write_json(path_of(FLOCK_FILE, iteration).text, flock) &&
+           round_write(run, path_of(ITERATION_FOLDER, iteration).text, jobs, count);
+    for (int i = 0; i < count; i++)
+        job_free(&jobs[i]);
+    free(jobs);
+    return done;
 }
 
 bool iteration_follow(const run_context *run, int iteration) {
     search_state searches[MAX_METHODS];
-    cJSON *flock = cJSON_CreateObject(), *jobs = cJSON_CreateArray();
-    put_number(flock, "started", time_of_day());
-    cJSON *rows = cJSON_AddArrayToObject(flock, "rows");
-    bool done = read_searches(run, iteration, searches);
-    for (int m = 0; done && m < run->method_count; m++) {
-        propose(&searches[m], rows);
-        search_free(&searches[m]);
-    }
+    iteration_record flock = {.started = time_of_day(), .wall_seconds = NAN};
+    if (!open_searches_before(run, iteration, searches))
+        return false;
+    for (int m = 0; m < run->method_count; m++)
+        propose(&searches[m], &flock.moves);
+    free_searches(run, searches);
     /* Only an iteration that could reach the limit needs to read the history. */
-    const double most = (iteration + 1.0) * cJSON_GetArraySize(rows);
-    cJSON_AddBoolToObject(flock, "cut",
-                          most > run_number(run, "TRAININGS") && cut_at_limit(run, rows));
-    done = done && (run_has(run, "TABLE") ? assign_one_job : assign_jobs)(run, rows, jobs) &&
-           sealed_write(path_of(FLOCK_FILE, iteration).text, flock) &&
-           round_write(run, path_of(ITERATION_FOLDER, iteration).text, jobs);
-    cJSON_Delete(flock);
-    cJSON_Delete(jobs);
+    if ((iteration + 1.0) * flock.moves.count > run->setting.trainings) {
+        const int kept = rows_within_limit(run, &flock.moves);
+        flock.cut = kept < flock.moves.count;
+        history_rows_cut(&flock.moves, kept);
+    }
+    const bool done = write_flock_and_jobs(run, iteration, &flock);
+    history_rows_free(&flock.moves);
     return done;
 }
 
 /* Rows that share a job of several genomes take its outcomes in turn. */
-static bool collect(cJSON *rows) {
-    cJSON *result = nullptr;
-    const cJSON *outcome = nullptr;
-    for (cJSON *row = rows->child; row; row = row->next, outcome = outcome->next) {
-        if (!outcome) {
-            const digest key = key_from_text(field_text(row, "job"));
-            cJSON_Delete(result);
-            if (!(result = result_read(job_stem(key).text, key)))
+static bool collect(const run_context *run, history_rows *flock) {
+    job_result result = {};
+    for (int i = 0, next = 0; i < flock->count; i++, next++) {
+        history_row *row = &flock->rows[i];
+        if (next == result.outcome_count) {
+            result_free(&result);
+            if (!result_read(job_stem(row->job).text, row->job, &result))
                 return false;
-            outcome = field(result, "outcomes")->child;
+            next = 0;
         }
-        row_take_outcome(row, result, outcome);
-        put_number(row, "fitness", field_number(outcome, "accuracy"));
+        row->outcome = result.outcomes[next];
+        row->cost = result.cost;
+        row->fitness = outcome_fitness(run, &row->outcome);
     }
-    cJSON_Delete(result);
+    result_free(&result);
     return true;
 }
 
-/* Takes a flock's rows from `*next` on. Crows whose rows were cut stay where they were. */
-static bool absorb(search_state *search, cJSON **next) {
+/* Takes this search's rows, which start at `first`. Crows whose rows were cut stay where they were.
+ */
+static bool absorb(search_state *search, history_rows *flock, int first) {
     const search_space *space = search->settings.space;
-    const int flock = search->settings.flock;
-    crow_move *moves = allocate(flock, sizeof *moves);
-    double *fitnesses = allocate(flock, sizeof *fitnesses);
+    const int crows = search->settings.flock;
+    crow_move *moves = allocate(crows, sizeof *moves);
+    double *fitnesses = allocate(crows, sizeof *fitnesses);
     bool valid = true;
-    cJSON *row = *next;
-    for (int index = 0; index < flock; index++) {
-        moves[index].position = search->crows[index].position.genes;
-        fitnesses[index] = row_fitness(row);
-        if (row) {
-            valid = valid && genome_parse(space, field_text(row, "genome"), &moves[index].position);
-            row = row->next;
-        }
+    for (int i = 0; i < crows; i++) {
+        const history_row *row = first + i < flock->count ? &flock->rows[first + i] : nullptr;
+        moves[i].position = search->crows[i].position.genes;
+        fitnesses[i] = row_fitness(row);
+        valid = valid && (!row || genome_parse(space, row->genome, &moves[i].position));
     }
     search_absorb(search, moves, fitnesses);
-    for (const crow *bird = search->crows; *next != row; *next = (*next)->next, bird++) {
-        put_genome(*next, "memory", space, bird->memory.genes);
-        put_genome(*next, "memory_canonical", space, genome_canonical(space, &bird->memory.genes));
-        put_number(*next, "memory_fitness", bird->memory.fitness);
+    for (int i = 0; i < crows && first + i < flock->count; i++) {
+        history_row *row = &flock->rows[first + i];
+        const trial *memory = &search->crows[i].memory;
+        row->memory = name_of(space, memory->genes);
+        row->memory_canonical = name_of(space, genome_canonical(space, &memory->genes));
+        row->memory_fitness = memory->fitness;
     }
     free(moves);
     free(fitnesses);
@@ -190,23 +218,25 @@ static bool drop_old_state(int iteration) {
            path_remove(path_of(STATE_FILE, iteration).text);
 }
 
-bool iteration_aggregate(const run_context *run, int iteration) {
+static bool remember(const run_context *run, int iteration, iteration_record *record) {
     search_state searches[MAX_METHODS];
-    cJSON *record = sealed_read(path_of(FLOCK_FILE, iteration).text), *state = cJSON_CreateObject();
-    bool done = record && collect(field(record, "rows")) && read_searches(run, iteration, searches);
-    cJSON *next = done ? field(record, "rows")->child : nullptr;
-    for (int m = 0; done && m < run->method_count; m++) {
-        done = absorb(&searches[m], &next);
-        put(state, method_name(run->searches[m].method), search_to_json(&searches[m]));
-        search_free(&searches[m]);
-    }
-    if (done)
-        put_number(record, "wall_seconds",
-                   fmax(0, time_of_day() - field_number(record, "started")));
-    done = done && sealed_write(path_of(RECORD_FILE, iteration).text, record) &&
-           sealed_write(path_of(STATE_FILE, iteration).text, state) &&
-           drop_old_state(iteration - 2);
-    cJSON_Delete(record);
-    cJSON_Delete(state);
+    if (!open_searches_before(run, iteration, searches))
+        return false;
+    bool done = true;
+    for (int m = 0; done && m < run->method_count; m++)
+        done = absorb(&searches[m], &record->moves, m * run->setting.flock);
+    record->wall_seconds = fmax(0, time_of_day() - record->started);
+    done = done && iteration_record_write_json(path_of(RECORD_FILE, iteration).text, record) &&
+           write_state_json(run, iteration, searches);
+    free_searches(run, searches);
+    return done;
+}
+
+bool iteration_aggregate(const run_context *run, int iteration) {
+    iteration_record record;
+    const bool done = iteration_record_read_json(path_of(FLOCK_FILE, iteration).text, &record) &&
+                      collect(run, &record.moves) && remember(run, iteration, &record) &&
+                      drop_old_state(iteration - 2);
+    history_rows_free(&record.moves);
     return done;
 }

@@ -1,20 +1,29 @@
-/* The files that a finished run hands to its user. */
+/* All that a finished run has found, and the files that it hands to its user. */
 #pragma once
 
+#include "job/result.h"
+#include "job/training_row.h"
 #include "run/history.h"
 
 typedef struct {
     const run_context *run;
+    dataset data; /* open in a run that trains */
     search_history history;
-    cJSON *contest, *final; /* lists of rows, with their outcomes */
+    training_rows finalists; /* with the random networks; or the rows of LIST */
+    genome_text winner;
+    training_rows final;     /* one row in a run that makes a model */
+    job_result final_result; /* that row's, with the predictions */
 } run_results;
 
-/* Fails where a result is missing, or the final training failed. */
-bool results_read(run_results *results, const run_context *run);
+/* Fails where a result is missing, or the final training failed. Free `results` also then. */
+[[nodiscard]] bool results_read(run_results *results, const run_context *run);
 void results_free(run_results *results);
 
-bool results_write_summary(const run_results *results, const char *path);
-bool results_write_trainings(const run_results *results, const char *path);
-bool results_write_front(const run_results *results, const char *path);
-bool results_write_predictions(const run_results *results, const char *path);
-bool results_write_model(const run_results *results, const char *path);
+/* The model's file among the jobs, in a run that makes one. */
+file_path results_model_path(const run_results *results);
+
+[[nodiscard]] bool results_write_summary(const run_results *results, const char *path);
+[[nodiscard]] bool results_write_trainings(const run_results *results, const char *path);
+[[nodiscard]] bool results_write_front(const run_results *results, const char *path);
+[[nodiscard]] bool results_write_predictions(const run_results *results, const char *path);
+[[nodiscard]] bool results_write_model(const run_results *results, const char *path);

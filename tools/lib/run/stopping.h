@@ -3,9 +3,20 @@
 
 #include "run/history.h"
 
-/* nullptr while the search goes on. Else "iterations", "trainings", "time", "exhausted", "chance",
- * or "failed", where no candidate has succeeded. */
-const char *stop_reason(const run_context *run, const search_history *history);
+typedef enum {
+    NOT_STOPPED,
+    STOP_ITERATIONS,
+    STOP_TRAININGS,
+    STOP_TIME,
+    STOP_EXHAUSTED, /* it no longer meets new networks */
+    STOP_CHANCE,    /* no candidate does better than a guess */
+    STOP_FAILED,    /* no candidate has succeeded */
+} stop_cause;
+
+/* As summary.json has them; nullptr for NOT_STOPPED. */
+extern const char *const STOP_NAMES[];
+
+stop_cause stop_reason(const run_context *run, const search_history *history);
 
 /* A sentence for a reason that the user did not ask for, else nullptr. */
-const char *stop_explanation(const char *reason);
+const char *stop_explanation(stop_cause reason);

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/bounds.h"
+#include "network/plan.h"
 #include "stats/scorecard.h"
 
 /* A share from 0 to 1, with its 95% interval. */
@@ -76,7 +77,7 @@ typedef struct {
     } hardware;
     int skipped_pictures;
     char *version, *commit;
-    char *plan; /* the winner's, as JSON text */
+    network_plan plan; /* the winner's; without layers where a genome is not a network */
 } run_summary;
 
 /* Reads the summary of any release. It leaves nothing to free where it fails. */

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/sealed.h"
+#include "network/plan_json.h"
 #include "run/summary.h"
 
 // clang-format off
@@ -118,7 +119,7 @@ bool summary_write(const char *path, const run_summary *summary) {
         members_to_json(METHOD, &summary->methods[m], append_object(methods), ABSENT_AS_NULL);
     members_to_json(COST, summary, cJSON_AddObjectToObject(object, "cost"), ABSENT_AS_NULL);
     members_to_json(HARDWARE, summary, cJSON_AddObjectToObject(object, "hardware"), ABSENT_AS_NULL);
-    put(object, "plan", summary->plan ? cJSON_Parse(summary->plan) : nullptr);
+    put(object, "plan", summary->plan.layer_count ? plan_to_json(&summary->plan) : nullptr);
     const bool written = json_write(path, object);
     cJSON_Delete(object);
     return written;
@@ -145,8 +146,8 @@ static bool summary_from_json(const cJSON *object, run_summary *summary) {
     }
     members_from_json(COST, summary, field(object, "cost"));
     members_from_json(HARDWARE, summary, field(object, "hardware"));
-    if (field_is_set(object, "plan"))
-        summary->plan = cJSON_PrintUnformatted(field(object, "plan"));
+    if (!plan_from_json(field(object, "plan"), &summary->plan))
+        summary->plan = (network_plan){};
     return true;
 }
 
@@ -175,6 +176,5 @@ void summary_free(run_summary *summary) {
     for (int m = 0; m < summary->method_count; m++)
         members_free(METHOD, &summary->methods[m]);
     free(summary->methods);
-    free(summary->plan);
     *summary = (run_summary){};
 }

@@ -17,6 +17,6 @@
 #define RECORD_FILE ITERATION_FOLDER "/record.json"
 
 /* A round is jobs that run side by side: an iteration, or one of the ending's. */
-#define CONTEST_FOLDER "iterations/finalists"
+#define FINALISTS_FOLDER "iterations/finalists"
 #define FINAL_FOLDER "iterations/final"
 #define JOB_LIST_FILE "%s/jobs.mk"

@@ -69,37 +69,3 @@ bool classify(const classifier *network, shape image, int count, const uint8_t *
     calls->close(opened);
     return succeeded;
 }
-
-static double balanced_accuracy(const int *right, const int *seen, int classes) {
-    double sum = 0;
-    int present = 0;
-    for (int c = 0; c < classes; c++) {
-        sum += seen[c] ? (double)right[c] / seen[c] : 0;
-        present += seen[c] > 0;
-    }
-    return sum / present;
-}
-
-scores scores_of(int count, int classes, const float *probabilities, const uint16_t *labels) {
-    int *right = allocate(classes, sizeof *right), *seen = allocate(classes, sizeof *seen);
-    int64_t correct = 0, correct_outputs = 0;
-    double loss = 0;
-    for (int i = 0; i < count; i++, probabilities += classes) {
-        const int label = labels[i];
-        const int best = likeliest_class(probabilities, classes);
-        for (int c = 0; c < classes; c++)
-            correct_outputs += (probabilities[c] > 0.5f) == (c == label);
-        correct += best == label;
-        right[label] += best == label;
-        seen[label]++;
-        loss -= logf(probabilities[label] + FLT_MIN);
-    }
-    const scores result = {.count = count,
-                           .accuracy = (double)correct / count,
-                           .balanced = balanced_accuracy(right, seen, classes),
-                           .per_output = (double)correct_outputs / ((double)count * classes),
-                           .loss = loss / count};
-    free(right);
-    free(seen);
-    return result;
-}

@@ -18,13 +18,3 @@ typedef struct {
 bool classify(const classifier *network, shape image, int count,
               const uint8_t *pixels, /* (count, H, W, C) */
               float *probabilities); /* (count, classes) */
-
-typedef struct {
-    int count;
-    double accuracy;   /* top-1 */
-    double balanced;   /* mean of the classes' top-1 */
-    double per_output; /* share of all outputs on the right side of 0.5: the paper's measure */
-    double loss;       /* cross-entropy; not finite if the network's outputs aren't */
-} scores;
-
-scores scores_of(int count, int classes, const float *probabilities, const uint16_t *labels);

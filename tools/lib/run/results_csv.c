@@ -1,0 +1,140 @@
+/* trainings.csv, front.csv and predictions.csv. docs/formats.md describes their columns. The lines
+ * only borrow their texts. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "run/results.h"
+#include "search/pareto.h"
+
+/* A candidate that is looked up or goes to a command has no recipe, so each number may be NaN. */
+typedef struct {
+    const char *role, *genome;
+    double iteration, seed, epochs, images, image_size, parameters, flops;
+    job_outcome outcome;
+    job_cost cost;
+} training_line;
+
+typedef struct {
+    const char *genome;
+    double parameters, flops, fitness, error;
+} front_line;
+
+typedef struct {
+    int image, label, predicted;
+    double probability;
+    const char *file, *label_name, *predicted_name;
+} prediction_line;
+
+#define TRAINING(name) MEMBER(training_line, name)
+#define TRAINING_PART(part, name) MEMBER_AS(#name, training_line, part.name)
+#define PREDICTION(name) MEMBER(prediction_line, name)
+
+// clang-format off
+static const member TRAINING_COLUMNS[] = {
+    TRAINING(role), TRAINING(iteration), TRAINING(genome), TRAINING(seed), TRAINING(epochs),
+    TRAINING(images), TRAINING(image_size), TRAINING(parameters), TRAINING(flops),
+    TRAINING_PART(outcome, accuracy), TRAINING_PART(outcome, balanced_accuracy),
+    TRAINING_PART(outcome, per_output), TRAINING_PART(outcome, loss), TRAINING_PART(cost, seconds),
+    TRAINING_PART(cost, threads), TRAINING_PART(outcome, failure), {}};
+
+static const member FRONT_COLUMNS[] = {
+    MEMBER(front_line, genome), MEMBER(front_line, parameters), MEMBER(front_line, flops),
+    MEMBER(front_line, fitness), MEMBER(front_line, error), {}};
+
+static const member PREDICTION_COLUMNS[] = {
+    PREDICTION(image), PREDICTION(label), PREDICTION(predicted), PREDICTION(probability),
+    PREDICTION(file), PREDICTION(label_name), PREDICTION(predicted_name), {}};
+// clang-format on
+
+static training_line line_of_training(const training_row *row) {
+    return (training_line){.role = TRAINING_ROLE_NAMES[row->role],
+                           .genome = row->spec.genome.text,
+                           .iteration = NAN,
+                           .seed = row->spec.seed,
+                           .epochs = row->spec.epochs,
+                           .images = row->spec.images,
+                           .image_size = row->spec.image_size,
+                           .parameters = row->outcome.trained_parameters,
+                           .flops = row->outcome.trained_flops,
+                           .outcome = row->outcome,
+                           .cost = row->cost};
+}
+
+static training_line line_of_candidate(const run_context *run, const history_row *row) {
+    training_line line = line_of_training(&(training_row){.role = AS_CANDIDATE,
+                                                          .spec = run_candidate_spec(run, ""),
+                                                          .outcome = row->outcome,
+                                                          .cost = row->cost});
+    line.genome = row->canonical;
+    line.iteration = row->iteration;
+    if (!run_trains(run)) {
+        line.seed = line.epochs = line.images = line.image_size = NAN;
+        line.parameters = row->parameters;
+        line.flops = row->flops;
+    }
+    return line;
+}
+
+bool results_write_trainings(const run_results *results, const char *path) {
+    const search_history *history = &results->history;
+    training_line *lines =
+        allocate((size_t)history->all.trainings + results->finalists.count + results->final.count,
+                 sizeof *lines);
+    int count = 0;
+    for (int i = 0; i < history->all.trainings; i++)
+        lines[count++] = line_of_candidate(results->run, history_network(history, i));
+    for (int i = 0; i < results->finalists.count; i++)
+        lines[count++] = line_of_training(&results->finalists.rows[i]);
+    for (int i = 0; i < results->final.count; i++)
+        lines[count++] = line_of_training(&results->final.rows[i]);
+    const bool written = members_write_csv(TRAINING_COLUMNS, lines, count, sizeof *lines, path);
+    free(lines);
+    return written;
+}
+
+bool results_write_front(const run_results *results, const char *path) {
+    const search_history *history = &results->history;
+    pareto_point *points = allocate(history->all.trainings, sizeof *points);
+    for (int i = 0; i < history->all.trainings; i++) {
+        const history_row *row = history_network(history, i);
+        points[i] = (pareto_point){row_fitness(row), row->parameters, i};
+    }
+    const int count = pareto_front(points, history->all.trainings);
+    front_line *lines = allocate(count, sizeof *lines);
+    for (int i = 0; i < count; i++) {
+        const history_row *row = history_network(history, points[i].index);
+        lines[i] = (front_line){row->canonical, row->parameters, row->flops, row->fitness,
+                                round((1 - row->fitness) * 1e12) / 1e12};
+    }
+    const bool written = members_write_csv(FRONT_COLUMNS, lines, count, sizeof *lines, path);
+    free(lines);
+    free(points);
+    return written;
+}
+
+bool results_write_predictions(const run_results *results, const char *path) {
+    if (!results->final.count)
+        return fail("this run makes no model");
+    const job_result *result = &results->final_result;
+    char *const *names = results->data.class_names;
+    source_notes notes = {};
+    bool written = dataset_read_notes(&results->data, &notes);
+    prediction_line *lines = allocate(result->prediction_count, sizeof *lines);
+    for (int i = 0; i < result->prediction_count; i++) {
+        const test_answer *answer = &result->predictions[i];
+        const int image = result->first_image + i;
+        lines[i] =
+            (prediction_line){.image = image,
+                              .label = answer->label,
+                              .predicted = answer->predicted,
+                              .probability = answer->probability,
+                              .file = image < notes.source_count ? notes.sources[image] : nullptr,
+                              .label_name = names[answer->label],
+                              .predicted_name = names[answer->predicted]};
+    }
+    written = written && members_write_csv(PREDICTION_COLUMNS, lines, result->prediction_count,
+                                           sizeof *lines, path);
+    free(lines);
+    notes_free(&notes);
+    return written;
+}
