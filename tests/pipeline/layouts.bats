@@ -44,6 +44,14 @@ rows() {
     refused "several lists" data_file set
 }
 
+@test "an accent is the same whether macOS or a keyboard wrote it" {
+    make_flat
+    typed=$'caf\xc3\xa9' decomposed=$'cafe\xcc\x81'
+    mv set/images "set/$decomposed"
+    { rows "$typed/%03d.jpg,$typed %d" 0 14 && rows "$decomposed/%03d.jpg,$decomposed %d" 15 29; } >set/labels.csv
+    [[ $(described '[.class_names[0], .class_counts]' set/labels.csv) == "[\"$typed 0\",[10,10,10]]" ]]
+}
+
 @test "a list's splits and groups are kept" {
     make_flat
     needs_python numpy

@@ -69,7 +69,8 @@ make_photos() {
     [[ $(described '[.test, .training + .validation, .classes]' above) == '[10,50,3]' ]]
     mkdir -p doubled/{training_set,test_set}
     cp -r above/Train doubled/training_set/training_set && cp -r above/test doubled/test_set/test_set
-    [[ $(fingerprint doubled) == "$(fingerprint above)" ]]
+    # In caches that remember no earlier split.
+    [[ $(fingerprint --cache one doubled) == "$(fingerprint --cache two above)" ]]
 }
 
 @test "a stray picture or folder never mixes given splits" {

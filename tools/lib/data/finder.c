@@ -25,7 +25,7 @@ char *finder_plain_path(const char *name) {
 }
 
 static char *key_of(const char *path) {
-    char *key = text_format("%s", path + strspn(path, "/"));
+    char *key = span_composed(span_of(path + strspn(path, "/")));
     if (has_picture_name(key))
         *strrchr(key, '.') = '\0';
     for (char *letter = key; *letter; letter++)

@@ -1,6 +1,7 @@
 #include "data/list_columns.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -70,7 +71,13 @@ static bool split_at_spaces(csv_table *table) {
 }
 
 bool list_table_parse(csv_table *table, const char *name, const char *bytes, size_t size) {
-    if (!csv_from_bytes(table, name, bytes, size))
+    /* What can be no table goes on unchanged, for its refusal. */
+    const bool is_text = size < INT_MAX / 3 && !memchr(bytes, '\0', size);
+    char *composed = is_text ? span_composed((span){bytes, (int)size}) : nullptr;
+    const bool parsed =
+        csv_from_bytes(table, name, is_text ? composed : bytes, is_text ? strlen(composed) : size);
+    free(composed);
+    if (!parsed)
         return false;
     int divided = 0;
     for (int row = 0; row < table->row_count; row++)
@@ -171,7 +178,7 @@ static bool all_cells(const candidates *all, int column, bool (*test)(span)) {
     return filled;
 }
 
-static bool is_text(span) {
+static bool is_anything(span) {
     return true;
 }
 
@@ -335,7 +342,7 @@ static void gather_candidates(candidates *all, int width, list_columns *columns)
         const char *header = csv_column_name(table, column);
         const bool is_index = table->header.cell_count && (!*header || !strcasecmp(header, "id"));
         if (column == columns->file || column == columns->split || column == columns->group ||
-            column == columns->label || is_index || !all_cells(all, column, is_text))
+            column == columns->label || is_index || !all_cells(all, column, is_anything))
             continue;
         if (columns->split < 0 && rank_of(header, LABEL_HEADERS) == UNRANKED &&
             all_cells(all, column, is_split))

@@ -4,6 +4,8 @@
 #include <fnmatch.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <uninorm.h>
+#include <unistr.h>
 
 #include "base/integers.h"
 #include "base/memory.h"
@@ -45,6 +47,18 @@ span span_last_step(span path) {
 span span_parent(span path) {
     const char *slash = memrchr(path.text, '/', path.length);
     return (span){path.text, slash ? (int)(slash - path.text) : 0};
+}
+
+char *span_composed(span part) {
+    const uint8_t *bytes = (const uint8_t *)part.text;
+    size_t length;
+    uint8_t *composed = u8_check(bytes, part.length)
+                            ? nullptr
+                            : u8_normalize(UNINORM_NFC, bytes, part.length, nullptr, &length);
+    const span kept = composed ? (span){(const char *)composed, (int)length} : part;
+    char *text = text_format("%.*s", SPAN_ARGUMENTS(kept));
+    free(composed);
+    return text;
 }
 
 typedef struct {

@@ -29,6 +29,10 @@ bool span_is_number(span part);
 span span_last_step(span path);
 span span_parent(span path);
 
+/* A new string in which an accent and its letter are one character (NFC), as they are typed. macOS
+ * keeps them apart in file names. Text that isn't UTF-8 stays as it is. */
+char *span_composed(span part);
+
 int spans_distinct(const span *names, int count);
 
 /* Whether items with the same `first` name always have the same `second` name. */
