@@ -1,3 +1,4 @@
+#include "base/cores.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/options.h"
@@ -11,6 +12,7 @@ static const char USAGE[] =
     "MODEL is a run's folder or a safetensors file. Pictures are prepared exactly as for training.";
 
 int main(int argc, char **argv) {
+    cores_unbind();
     backend_request request = {.name = "cpu", .precision = "fp32"};
     bool every_class = false;
     const char *destination = nullptr;

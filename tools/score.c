@@ -1,3 +1,4 @@
+#include "base/cores.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/options.h"
@@ -12,6 +13,7 @@ static const char USAGE[] =
     "scored. Pictures that the model learned from are left out.";
 
 int main(int argc, char **argv) {
+    cores_unbind();
     backend_request wanted = {.name = "cpu", .precision = "fp32"};
     scoring_request request = {.source.data_dir = "data", .scratch = "cache"};
     source_request *source = &request.source;

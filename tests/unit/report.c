@@ -59,7 +59,7 @@ static void a_ragged_last_iteration_counts_only_in_a_finished_run(void **) {
     assert_int_equal(track_passes(&past.tracks[0], 0.5), 1);
     tracks_release(&past);
     assert_true(read_text(&past, START "ga,1,0,c,0.75,\nga,1,1,d,0.7", 8));
-    assert_int_equal(past.row_count, 5);
+    assert_int_equal(past.rows.count, 5);
     assert_int_equal(track_passes(&past.tracks[0], 0.5), -1);
     tracks_release(&past);
 }

@@ -13,9 +13,9 @@ static void add_claim(text_table *table, const record *run, phrase claim, phrase
     text_table_add(table, claim);
     text_table_add(table, phrase_of("make %s BUDGET=%s", record_name(run), record_budget(run)));
     text_table_add(table, paper);
-    text_table_add(table, phrase_of("%s%s", run->summary ? ours.text : "partial run",
+    text_table_add(table, phrase_of("%s%s", run->finished ? ours.text : "partial run",
                                     record_is_sample(run) ? " (data sample)" : ""));
-    text_table_add_text(table, run->summary ? verdict : "can't be decided yet");
+    text_table_add_text(table, run->finished ? verdict : "can't be decided yet");
 }
 
 /* Less training can only do worse, so a reduced budget may confirm an error but not refute it. */
@@ -23,8 +23,8 @@ static void add_error_claim(text_table *table, const record *run, const csv_tabl
     double per_output = cited_number(paper, row, "per_output_error");
     measure by = isnan(per_output) ? TOP_1 : PER_OUTPUT;
     double claimed = by == TOP_1 ? cited_number(paper, row, "top_1_error") : per_output;
-    double errors[MEASURES] = {100 * (1 - field_number(run->summary, "test_accuracy")),
-                               100 * (1 - field_number(run->summary, "test_per_output"))};
+    double errors[MEASURES] = {100 * (1 - run->summary.test.top1.value),
+                               100 * (1 - run->summary.test_per_output)};
     const char *verdict = record_is_full(run) && !isnan(errors[by]) ? "fails" : UNDECIDED;
     if (errors[by] <= claimed && !record_is_sample(run))
         verdict = by == TOP_1                ? "holds"
@@ -32,7 +32,7 @@ static void add_error_claim(text_table *table, const record *run, const csv_tabl
                                              : "holds per-output; not reached as top-1";
     add_claim(table, run,
               phrase_of("Error on %s with nodes %s", record_data_title(run),
-                        field_text(run->settings, "NODES")),
+                        record_setting(run, "NODES", "").text),
               phrase_of("%.2f%% %s", claimed, measure_name(by)),
               phrase_of("%.2f%% per-output, %.2f%% top-1", errors[PER_OUTPUT], errors[TOP_1]),
               verdict);

@@ -23,8 +23,8 @@ static phrase study_note(const study *found, const record *run) {
         "batches, unless it says own seeds. Correlations are Spearman's, for one "
         "training of each network, with 95%% intervals. The deviation between networks "
         "has the seeds' noise taken out. %s",
-        found->networks, field_text(run->settings, "WIDTHS"),
-        grouped(field_number(run->data, "validation")).text, record_data_note(run).text);
+        found->networks, record_setting(run, "WIDTHS", "as in the paper").text,
+        grouped(run->settings.data.validation).text, record_data_note(run).text);
 }
 
 static phrase correlation_of(study_finding finding, int networks) {

@@ -86,15 +86,15 @@ bool table_12(text_table *table, const record *run) {
     text_table_columns(table, "Paper, per-output (inferred)", names);
 
     csv_table paper = cited_table(12);
-    for (int member = 0; member < flock || member < paper.row_count; member++) {
-        text_table_add(table, decimal(member, 0));
+    for (int place = 0; place < flock || place < paper.row_count; place++) {
+        text_table_add(table, decimal(place, 0));
         for (measure by = 0; by < MEASURES; by++)
             for (int method = 0; method < PAPER_METHODS; method++) {
                 double change =
-                    member < flock ? track_change(tracks[method], last * flock + member, by) : NAN;
+                    place < flock ? track_change(tracks[method], last * flock + place, by) : NAN;
                 text_table_add(table, decimal(change, PLACES));
             }
-        add_cited_row(table, &paper, member);
+        add_cited_row(table, &paper, place);
     }
     csv_release(&paper);
     return true;

@@ -4,8 +4,7 @@
 #include "paper/tables.h"
 
 interval best_interval(const record *run, const track *of) {
-    return stats_binomial_interval(track_winner(of)->score[TOP_1],
-                                   field_integer(run->data, "validation"));
+    return stats_binomial_interval(track_winner(of)->score[TOP_1], run->settings.data.validation);
 }
 
 static void add_our_race(text_table *table, const record *run, const track *const *tracks,

@@ -34,23 +34,16 @@ static void add_our_result(text_table *table, const char *split, const double sc
     text_table_add(table, significant(parameters / 1e6));
 }
 
-static double cost_of(const record *run, const char *part) {
-    return field_number(field(run->summary, "cost"), part);
-}
-
 static void add_final_model(text_table *table, const record *run) {
-    double score[MEASURES] = {field_number(run->summary, "test_accuracy"),
-                              field_number(run->summary, "test_per_output")};
-    add_our_result(table, "test", score, cost_of(run, "search_seconds"),
-                   field_number(run->summary, "parameters"));
+    double score[MEASURES] = {run->summary.test.top1.value, run->summary.test_per_output};
+    add_our_result(table, "test", score, run->summary.cost.search_seconds, run->summary.parameters);
 }
 
 static phrase final_model_note(const record *run) {
     phrase note = record_caption(run);
-    if (field_is_set(run->summary, "test_accuracy"))
+    if (!isnan(run->summary.test.top1.value))
         phrase_add(&note, " The final model trains for %s on all of it, at full size. Run on: %s.",
-                   counted(field_number(run->summary, "final_epochs"), "epoch").text,
-                   record_origin(run).text);
+                   counted(run->summary.final_epochs, "epoch").text, record_origin(run).text);
     return note;
 }
 
@@ -76,8 +69,7 @@ static bool compare_systems(text_table *table, const record *run, int number,
         text_table_add(table, record_label(run));
         text_table_add(table, phrase_of("%s, best candidate", method_title(of->method)));
         add_our_result(table, "validation", track_winner(of)->score,
-                       field_number(record_method(run, of->method), "seconds"),
-                       track_winner(of)->parameters);
+                       record_method_seconds(run, of->method), track_winner(of)->parameters);
     }
     text_table_add(table, record_label(run));
     text_table_add_text(table, "Final model");
@@ -120,7 +112,7 @@ bool table_11(text_table *table, const record *runs, int count) {
         }
         text_table_add_text(table, record_name(run));
         text_table_add(table, record_label(run));
-        text_table_add_text(table, field_text(run->summary, "genome"));
+        text_table_add_text(table, run->summary.genome);
         add_final_model(table, run);
         if (record_is_sample(run))
             phrase_add(&table->note, " %s", record_data_note(run).text);
@@ -130,18 +122,18 @@ bool table_11(text_table *table, const record *runs, int count) {
 }
 
 static void add_run(text_table *table, const record *run) {
-    const cJSON *summary = run->summary;
+    const run_summary *summary = &run->summary;
     text_table_add_text(table, record_name(run));
     text_table_add(table, record_label(run));
-    text_table_add(table, decimal(field_number(summary, "evaluations"), 0));
-    text_table_add(table, decimal(field_number(summary, "trainings"), 0));
-    text_table_add(table, decimal(field_number(summary, "failures"), 0));
-    double seconds = cost_of(run, "search_seconds") + cost_of(run, "finalist_seconds") +
-                     cost_of(run, "final_seconds");
+    text_table_add(table, decimal(run->finished ? (double)summary->evaluations : NAN, 0));
+    text_table_add(table, decimal(run->finished ? (double)summary->trainings : NAN, 0));
+    text_table_add(table, decimal(run->finished ? (double)summary->failures : NAN, 0));
+    double seconds = run->summary.cost.search_seconds + run->summary.cost.finalist_seconds +
+                     run->summary.cost.final_seconds;
     text_table_add(table, decimal(seconds / 60, 1));
-    text_table_add(table, summary_estimate(summary, "validation_accuracy", "validation_interval"));
-    text_table_add(table, summary_estimate(summary, "random_accuracy", "random_interval"));
-    text_table_add(table, summary_estimate(summary, "test_accuracy", "test_interval"));
+    text_table_add(table, share_with_range(summary->validation.top1));
+    text_table_add(table, share_with_range(summary->random.top1));
+    text_table_add(table, share_with_range(summary->test.top1));
 }
 
 bool table_runs(text_table *table, const record *runs, int count) {
@@ -161,7 +153,7 @@ bool table_runs(text_table *table, const record *runs, int count) {
     phrase said = {""};
     for (const record *run = runs; run < runs + count; run++) {
         phrase origin = record_origin(run);
-        if (run->summary && strcmp(origin.text, said.text) != 0) {
+        if (run->finished && strcmp(origin.text, said.text) != 0) {
             phrase_add(&table->note, " From %s on: %s.", record_name(run), origin.text);
             said = origin;
         }

@@ -7,7 +7,6 @@
 #include "report/figures.h"
 #include "report/network.h"
 #include "search/pareto.h"
-#include "settings/setting_table.h"
 
 static const char SEARCH_SCRIPT[] = {
 #embed "../../../figures/search.gp"
@@ -23,11 +22,12 @@ constexpr int NARROW_HEIGHT = 360;
 constexpr int MOST_DOTS = 1500;
 
 bool figure_winner(picture *drawing, const record *run) {
-    const char *winner = field_text(run->summary, "genome");
+    const char *winner = run->summary.genome;
     if (!winner)
         return fail("%s has no winner yet", run->folder);
-    network_frame frame = {.dense = field_integer(run->settings, "DENSE")};
-    setting_list(field_text(run->settings, "WIDTHS"), frame.widths, MAX_STAGES);
+    network_frame frame = {.dense = value_or(run->settings.dense, 0)};
+    for (int stage = 0; stage < run->settings.widths.count && stage < MAX_STAGES; stage++)
+        frame.widths[stage] = run->settings.widths.values[stage];
     return draw_networks(drawing, &winner, 1, &frame, (phrase){""});
 }
 
@@ -50,12 +50,12 @@ bool figure_progress(picture *drawing, const record *run) {
     const track_set *past = &run->past;
     FILE *script = plot_start(drawing, NARROW_WIDTH, NARROW_HEIGHT, (phrase){""});
     plot_declare_panels(script, past->track_count);
-    int every = 1 + field_integer(run->summary, "trainings") / MOST_DOTS, last = 0;
+    int every = 1 + run->summary.trainings / MOST_DOTS, last = 0;
     for (int i = 0; i < past->track_count; i++) {
         const track *of = &past->tracks[i];
         plot_name_panel(script, i, of->method, method_title(of->method),
                         !record_has_accuracy(run) ? "Fitness"
-                        : run->test.balanced      ? "Balanced accuracy (%)"
+                        : run->summary.balanced   ? "Balanced accuracy (%)"
                                                   : "Accuracy in the search (%)");
         plot_start_block(script, phrase_of("tried%d", i + 1).text);
         int tried = put_tried(script, of, record_has_accuracy(run) ? 100 : 1, every);
@@ -76,7 +76,7 @@ static void put_points(FILE *script, const char *name, const pareto_point *point
 
 bool figure_front(picture *drawing, const record *run) {
     const track_set *past = &run->past;
-    pareto_point *points = allocate(past->row_count, sizeof *points);
+    pareto_point *points = allocate(past->rows.count, sizeof *points);
     interval sizes = {NAN, NAN};
     int count = 0;
     for (const track *of = past->tracks; of < past->tracks + past->track_count; of++)

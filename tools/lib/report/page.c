@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "render/text_table.h"
 #include "report/figures.h"
 #include "settings/layout.h"
@@ -48,18 +49,14 @@ phrase page_share(double value) {
     return isnan(value) ? (phrase){""} : phrase_of("%.1f%%", 100 * value);
 }
 
-static phrase count_of(const record *run, const char *name) {
-    return grouped(field_number(run->summary, name));
-}
-
 static bool has_model(const record *run) {
-    return field_is_set(run->summary, "test_accuracy");
+    return !isnan(run->summary.test.top1.value);
 }
 
 static void put_result(FILE *page, const record *run) {
-    double fitness = field_number(run->summary, "fitness");
+    double fitness = run->summary.fitness;
     if (has_model(run))
-        page_put_headline(page, &run->test);
+        page_put_headline(page, run);
     else if (isnan(fitness))
         fputs("<p class=lead>Every network failed. history.csv gives the causes.</p>\n", page);
     else
@@ -70,60 +67,48 @@ static void put_result(FILE *page, const record *run) {
                                           : phrase_of("%g", fitness).text);
     if (record_is_sample(run))
         page_put(page, "<p>%s</p>\n", record_data_note(run).text);
-    if (field_is_set(run->settings, "BUDGET"))
+    if (run->settings.budget != BUDGET_NONE)
         page_put(page, "<p>This is %s at the %s budget.</p>\n", record_name(run),
                  record_budget(run));
 }
 
-/* The name of an accuracy's or an interval's field, in the measure that chose the winner. */
-static phrase chosen_by(const record *run, const char *prefix, const char *name) {
-    return phrase_of("%s%s%s", prefix, run->test.balanced ? "balanced_" : "", name);
-}
-
-static void add_networks(text_table *table, const record *run, const char *list, const char *kind) {
-    const cJSON *network, *networks = field(run->summary, list);
-    const char *winner = field_text(run->summary, "genome");
-    cJSON_ArrayForEach(network, networks) {
-        bool won = networks == field(run->summary, "finalists") && winner &&
-                   field_is(network, "genome", winner);
+static void add_networks(text_table *table, const run_summary *summary, const standing_list *list,
+                         const char *kind) {
+    for (const standing *each = list->entries; each < list->entries + list->count; each++) {
+        const bool won = list == &summary->finalists && summary->genome && each->genome &&
+                         strcmp(each->genome, summary->genome) == 0;
         text_table_add_text(table, won ? "winner" : kind);
-        text_table_add(table, summary_estimate(network, chosen_by(run, "", "accuracy").text,
-                                               chosen_by(run, "", "interval").text));
-        text_table_add(table, grouped(field_number(network, "parameters")));
-        text_table_add_text(table, field_text(network, "genome"));
+        text_table_add(table, share_with_range(by_metric(each->mean, summary->balanced)));
+        text_table_add(table, grouped(each->parameters));
+        text_table_add_text(table, each->genome);
     }
 }
 
-static void put_finalists(FILE *page, const record *run) {
-    if (cJSON_GetArraySize(field(run->summary, "finalists")) == 0)
+static void put_finalists(FILE *page, const run_summary *summary) {
+    if (summary->finalists.count == 0)
         return;
     fputs("<h2>What the search was worth</h2>\n<p>The best of many short trainings is partly luck, "
           "so the best few networks trained again, for longer.",
           page);
-    if (field_is_set(run->summary, "random_accuracy")) {
-        interval winner =
-            summary_interval(run->summary, chosen_by(run, "validation_", "interval").text);
-        interval random =
-            summary_interval(run->summary, chosen_by(run, "random_", "interval").text);
-        page_put(
-            page, " The winner got %s, and random networks trained the same way got %s. %s",
-            page_share(field_number(run->summary, chosen_by(run, "validation_", "accuracy").text))
-                .text,
-            page_share(field_number(run->summary, chosen_by(run, "random_", "accuracy").text)).text,
-            winner.low > random.high ? "That lead is larger than the noise."
-            : winner.high < random.low
-                ? "The random networks did better, so this search did not help."
-                : "That difference is within the noise, so the search has not shown a gain.");
+    const measured_share winner = by_metric(summary->validation, summary->balanced);
+    const measured_share random = by_metric(summary->random, summary->balanced);
+    if (!isnan(random.value)) {
+        page_put(page, " The winner got %s, and random networks trained the same way got %s. %s",
+                 page_share(winner.value).text, page_share(random.value).text,
+                 winner.range.low > random.range.high ? "That lead is larger than the noise."
+                 : winner.range.high < random.range.low
+                     ? "The random networks did better, so this search did not help."
+                     : "That difference is within the noise, so the search has not shown a gain.");
     }
     fputs("</p>\n", page);
     text_table table = {0};
     text_table_columns(&table, "",
                        NAMES("Network",
-                             run->test.balanced ? "Balanced accuracy in % (95% range)"
-                                                : "Accuracy in % (95% range)",
+                             summary->balanced ? "Balanced accuracy in % (95% range)"
+                                               : "Accuracy in % (95% range)",
                              "Parameters", "Genome"));
-    add_networks(&table, run, "finalists", "finalist");
-    add_networks(&table, run, "random_networks", "random");
+    add_networks(&table, summary, &summary->finalists, "finalist");
+    add_networks(&table, summary, &summary->random_networks, "random");
     text_table_put_html(page, &table);
     text_table_release(&table);
 }
@@ -132,12 +117,12 @@ static void put_search(FILE *page, const record *run) {
     page_put(page,
              "<h2>The search</h2>\n<p>It tried %s different networks, of which %s failed. Each dot "
              "is one of them, and a line follows the best so far.%s</p>\n",
-             count_of(run, "trainings").text,
-             field_integer(run->summary, "failures") ? count_of(run, "failures").text : "none",
+             grouped(run->summary.trainings).text,
+             run->summary.failures ? grouped(run->summary.failures).text : "none",
              has_model(run) ? " They train only briefly, so the final model usually does better."
                             : "");
     put_figure(page, run, figure_progress, "the chart of the search's progress");
-    put_finalists(page, run);
+    put_finalists(page, &run->summary);
 }
 
 static bool put_front_table(FILE *page, const record *run) {
@@ -171,19 +156,18 @@ static void put_front(FILE *page, const record *run) {
     put_figure(page, run, figure_front, "the chart of error against size");
     if (!put_front_table(page, run))
         page_leave_out(page, "the list of the front");
-    if (field_is_set(run->settings, "DATA"))
+    if (run->settings.data_source)
         fputs("<p>To train one of them, run <code>crow-nas train GENOME=</code> with its genome, "
               "and the same <code>DATA</code>, <code>WIDTHS</code> and <code>DENSE</code>.</p>\n",
               page);
 }
 
 static void put_network(FILE *page, const record *run) {
-    page_put(page, "<h2>The network</h2>\n<p>Its genome is <code>%s</code>.",
-             field_text(run->summary, "genome"));
-    if (field_number(run->summary, "parameters") > 0)
-        page_put(page, " It has %s parameters.", count_of(run, "parameters").text);
-    bool ours = field_is_set(run->settings, "NODES") && !field_is_set(run->settings, "TABLE") &&
-                !field_is_set(run->settings, "GENES");
+    page_put(page, "<h2>The network</h2>\n<p>Its genome is <code>%s</code>.", run->summary.genome);
+    if (run->summary.parameters > 0)
+        page_put(page, " It has %s parameters.", grouped(run->summary.parameters).text);
+    const run_settings *settings = &run->settings;
+    const bool ours = settings->nodes.count && !settings->table && !settings->genes.count;
     fputs(ours ? " A picture passes the boxes from left to right, each from top to bottom. Every "
                  "blue node is a convolution.</p>\n"
                : "</p>\n",
@@ -221,15 +205,15 @@ static void put_page(FILE *page, const record *run) {
     put_result(page, run);
     if (has_model(run)) {
         put_use(page, run);
-        page_put_classes(page, &run->test);
+        page_put_classes(page, run);
         page_put_mistakes(page, run);
-        page_put_calibration(page, &run->test);
+        page_put_calibration(page, run);
     }
-    if (run->past.track_count && field_is_set(run->summary, "fitness"))
+    if (run->past.track_count && !isnan(run->summary.fitness))
         put_search(page, run);
-    if (field_is(run->settings, "OBJECTIVE", "pareto"))
+    if (run->settings.objective == OBJECTIVE_PARETO)
         put_front(page, run);
-    if (field_text(run->summary, "genome"))
+    if (run->summary.genome)
         put_network(page, run);
     page_put(page,
              "<footer>%s. summary.json and settings.json have the details.</footer>\n</html>\n",
@@ -237,7 +221,7 @@ static void put_page(FILE *page, const record *run) {
 }
 
 bool page_write(const record *run, const char *path) {
-    if (!run->summary)
+    if (!run->finished)
         return fail("%s is unfinished; run its command again to finish it", run->folder);
     output out;
     if (!output_open(&out, path))

@@ -16,11 +16,11 @@ void page_put(FILE *page, const char *html, ...) __attribute__((format(printf, 2
 phrase page_share(double value);
 
 /* The test score, its range, what guessing gets, and the copies that it leaves out. */
-void page_put_headline(FILE *page, const test_score *test);
+void page_put_headline(FILE *page, const record *run);
 
 /* Each writes nothing for a run of release 0.1.0, whose summary lacks these figures. */
-void page_put_classes(FILE *page, const test_score *test);
-void page_put_calibration(FILE *page, const test_score *test);
+void page_put_classes(FILE *page, const record *run);
+void page_put_calibration(FILE *page, const record *run);
 
 /* Says that `part` is left out, because of `failure()`. */
 void page_leave_out(FILE *page, const char *part);

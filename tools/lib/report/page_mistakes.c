@@ -169,10 +169,12 @@ static void put_left_out(FILE *page, const source_notes *notes) {
 
 static bool put_test(FILE *page, const record *run) {
     test_results test = {0};
-    const char *file;
-    if (!json_text(run->data, "file", &file) || !dataset_open(&test.data, file))
+    const char *file = run->settings.data.file;
+    if (!file)
+        return fail("its settings name no data set file");
+    if (!dataset_open(&test.data, file))
         return false;
-    bool read = (field_is(run->data, "fingerprint", test.data.fingerprint.text) ||
+    bool read = (strcmp(run->settings.data.fingerprint.text, test.data.fingerprint.text) == 0 ||
                  fail("%s is not this run's data", file)) &&
                 read_answers(&test, run) && dataset_read_notes(&test.data, &test.notes);
     if (read) {

@@ -4,10 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/bounds.h"
 #include "base/file.h"
+#include "base/integers.h"
 #include "base/memory.h"
-#include "base/sealed.h"
 #include "settings/layout.h"
 
 typedef struct {
@@ -23,52 +22,37 @@ static const official_set OFFICIAL[] = {
     {"tiny-imagenet", "tiny-imagenet-200", "Tiny-ImageNet", 100000},
 };
 
+static const run_summary NO_SUMMARY = {.parameters = NAN,
+                                       .fitness = NAN,
+                                       .validation = {NOT_MEASURED, NOT_MEASURED},
+                                       .test = {NOT_MEASURED, NOT_MEASURED},
+                                       .test_per_output = NAN,
+                                       .random = {NOT_MEASURED, NOT_MEASURED},
+                                       .cost = {NAN, NAN, NAN, NAN}};
+
 static bool read_search(record *run, const char *settings_path) {
-    int flock, evaluations = field_integer(run->summary, "evaluations");
-    if (!json_integer(run->settings, "FLOCK", 1, MAX_FLOCK, &flock))
-        return fail("%s: %s", settings_path, failure());
+    const int flock = run->settings.flock, evaluations = run->summary.evaluations;
+    if (flock < 1 || flock > MAX_FLOCK)
+        return fail("%s: FLOCK must be from 1 to %d", settings_path, MAX_FLOCK);
     if (!tracks_read(&run->past, path_of("%s/" HISTORY_FILE, run->folder).text, flock, evaluations))
         return false;
-    if (run->past.row_count != evaluations) {
-        cJSON_Delete(run->summary);
-        run->summary = nullptr;
-    }
-    return true;
-}
-
-static bool test_score_from_json(const cJSON *summary, const cJSON *data, test_score *test) {
-    *test = (test_score){.accuracy_with_copies = field_number(summary, "test_accuracy"),
-                         .balanced = cJSON_IsTrue(field(summary, "balanced")),
-                         .calibration_pictures = field_integer(summary, "calibration_pictures")};
-    if (field_is_set(summary, "test_score"))
-        return scorecard_from_json(field(summary, "test_score"), &test->card);
-    test->card = (scorecard){
-        .pictures = field_integer(summary, "test_images"),
-        .groups = field_integer(summary, "test_images"),
-        .accuracy = test->accuracy_with_copies,
-        .accuracy_interval = summary_interval(summary, "test_interval"),
-        .balanced_accuracy = field_number(summary, "test_balanced_accuracy"),
-        .baseline_accuracy = fmax(field_number(data, "chance"), 1 / field_number(data, "classes"))};
+    run->finished &= run->past.rows.count == evaluations;
     return true;
 }
 
 static bool read_files(record *run) {
-    file_path settings = path_of("%s/" SETTINGS_FILE, run->folder);
-    file_path summary = path_of("%s/" SUMMARY_FILE, run->folder);
-    run->settings = json_read(settings.text);
-    if (!run->settings)
+    const file_path settings = path_of("%s/" SETTINGS_FILE, run->folder);
+    const file_path summary = path_of("%s/" SUMMARY_FILE, run->folder);
+    run->finished = file_exists(summary.text);
+    if (!settings_read_unsealed(settings.text, &run->settings) ||
+        (run->finished && !summary_read(summary.text, &run->summary)) ||
+        (run->settings.goal == GOAL_SEARCH && !read_search(run, settings.text)))
         return false;
-    if (field_integer(run->settings, "format") != RUN_FORMAT)
-        return fail("%s is not in format %d, which this release reads", settings.text, RUN_FORMAT);
-    run->data = field(run->settings, "data");
-    if (file_exists(summary.text)) {
-        run->summary = json_read(summary.text);
-        if (!run->summary)
-            return false;
-        if (!test_score_from_json(run->summary, run->data, &run->test))
-            return fail("%s: %s", summary.text, failure());
+    if (!run->finished) {
+        summary_free(&run->summary);
+        run->summary = NO_SUMMARY;
     }
-    return !field_is(run->settings, "goal", "search") || read_search(run, settings.text);
+    return true;
 }
 
 bool record_read(record *run, const char *folder) {
@@ -80,15 +64,14 @@ bool record_read(record *run, const char *folder) {
 }
 
 void record_release(record *run) {
-    cJSON_Delete(run->settings);
-    cJSON_Delete(run->summary);
+    settings_free(&run->settings);
+    summary_free(&run->summary);
     tracks_release(&run->past);
-    scorecard_free(&run->test.card);
     *run = (record){0};
 }
 
 static bool has_results(const record *run, const char *goal) {
-    if (!field_is(run->settings, "goal", goal))
+    if (strcmp(GOAL_NAMES[run->settings.goal], goal) != 0)
         return fail("%s is not a run of 'make %s'", run->folder, goal);
     bool scored = run->past.track_count == 0;
     for (int i = 0; i < run->past.track_count; i++)
@@ -119,35 +102,39 @@ const track *record_track(const record *run, const char *method) {
     return found;
 }
 
-const cJSON *record_method(const record *run, const char *method) {
-    const cJSON *entry, *methods = field(run->summary, "methods");
-    cJSON_ArrayForEach(entry, methods) {
-        if (field_is(entry, "method", method))
-            return entry;
-    }
-    return nullptr;
-}
-
-static const char *text_or(const cJSON *object, const char *name, const char *otherwise) {
-    const char *text = field_text(object, name);
+static const char *text_or(const char *text, const char *otherwise) {
     return text ? text : otherwise;
 }
 
+double record_method_seconds(const record *run, const char *method) {
+    for (int i = 0; i < run->summary.method_count; i++)
+        if (strcmp(text_or(run->summary.methods[i].method, ""), method) == 0)
+            return run->summary.methods[i].seconds;
+    return NAN;
+}
+
+phrase record_setting(const record *run, const char *name, const char *otherwise) {
+    char *typed = settings_text(&run->settings, name);
+    const phrase text = phrase_of("%s", text_or(typed, otherwise));
+    free(typed);
+    return text;
+}
+
 const char *record_name(const record *run) {
-    return text_or(run->settings, "experiment", text_or(run->data, "name", "your data"));
+    return text_or(run->settings.experiment, text_or(run->settings.data.name, "your data"));
 }
 
 const char *record_budget(const record *run) {
-    const bool altered = cJSON_IsTrue(field(run->settings, "altered_budget"));
-    return altered ? "custom" : text_or(run->settings, "BUDGET", "custom");
+    const bool is_named = run->settings.budget != BUDGET_NONE && !run->settings.altered_budget;
+    return is_named ? BUDGET_NAMES[run->settings.budget] : "custom";
 }
 
 /* By the data's name or, since DATA may be any folder, by how the experiment's name starts. */
 static const official_set *official_set_of(const record *run) {
-    const char *experiment = text_or(run->settings, "experiment", "");
+    const char *experiment = text_or(run->settings.experiment, "");
+    const char *name = text_or(run->settings.data.name, "");
     for (int i = 0; i < COUNT_OF(OFFICIAL); i++)
-        if (field_is(run->data, "name", OFFICIAL[i].name) ||
-            field_is(run->data, "name", OFFICIAL[i].folder))
+        if (strcmp(name, OFFICIAL[i].name) == 0 || strcmp(name, OFFICIAL[i].folder) == 0)
             return &OFFICIAL[i];
     for (int i = 0; i < COUNT_OF(OFFICIAL); i++)
         if (strstr(experiment, phrase_of("%s-", OFFICIAL[i].name).text) == experiment)
@@ -157,25 +144,26 @@ static const official_set *official_set_of(const record *run) {
 
 const char *record_data_title(const record *run) {
     const official_set *official = official_set_of(run);
-    return official ? official->title : text_or(run->data, "name", "your data");
+    return official ? official->title : text_or(run->settings.data.name, "your data");
 }
 
 static double images_of(const record *run) {
-    return field_number(run->data, "training") + field_number(run->data, "validation");
+    return run->settings.data.training + run->settings.data.validation;
 }
 
 bool record_is_sample(const record *run) {
     const official_set *official = official_set_of(run);
-    return official && images_of(run) < official->images;
+    return official && images_of(run) > 0 && images_of(run) < official->images;
 }
 
 bool record_is_full(const record *run) {
-    return run->summary && strcmp(record_budget(run), "paper") == 0 && !record_is_sample(run);
+    return run->finished && strcmp(record_budget(run), "paper") == 0 && !record_is_sample(run);
 }
 
 phrase record_label(const record *run) {
     return phrase_of("Ours (%s%s%s)", record_budget(run),
-                     record_is_sample(run) ? ", data sample" : "", run->summary ? "" : ", partial");
+                     record_is_sample(run) ? ", data sample" : "",
+                     run->finished ? "" : ", partial");
 }
 
 phrase record_data_note(const record *run) {
@@ -184,55 +172,46 @@ phrase record_data_note(const record *run) {
         return phrase_of("Data: %s.", record_data_title(run));
     return phrase_of("Data: only a SAMPLE of %s, %s of its %s training images, in %d classes.",
                      official->title, grouped(images_of(run)).text, grouped(official->images).text,
-                     field_integer(run->data, "classes"));
+                     run->settings.data.classes);
 }
 
 static phrase fitness_note(const record *run) {
-    double epochs = field_number(run->settings, "EPOCHS");
-    double images =
-        fmin(field_number(run->settings, "SUBSET"), field_number(run->data, "training"));
-    if (isnan(images))
+    const run_settings *settings = &run->settings;
+    const data_facts *data = &settings->data;
+    if (data->training == 0)
         return (phrase){""};
-    double side = field_number(run->settings, "IMAGE_SIZE");
-    return phrase_of(" A candidate (widths %s) trains for %s on %s images at %gx%g, and is "
+    return phrase_of(" A candidate (widths %s) trains for %s on %s images at %dx%d, and is "
                      "scored on %s validation images.",
-                     text_or(run->settings, "WIDTHS", "as in the paper"),
-                     counted(epochs, "epoch").text, grouped(images).text,
-                     fmin(side, field_number(run->data, "height")),
-                     fmin(side, field_number(run->data, "width")),
-                     grouped(field_number(run->data, "validation")).text);
+                     record_setting(run, "WIDTHS", "as in the paper").text,
+                     counted(settings->epochs, "epoch").text,
+                     grouped(smaller(settings->subset, data->training)).text,
+                     smaller(settings->image_size, data->image.height),
+                     smaller(settings->image_size, data->image.width),
+                     grouped(data->validation).text);
 }
 
 phrase record_caption(const record *run) {
     const track *any = &run->past.tracks[0];
     return phrase_of("%sOur run, at the %s budget: %d crows, iterations 0 to %d.%s %s",
-                     run->summary ? "" : "PARTIAL: the run is unfinished or its history is cut. ",
+                     run->finished ? "" : "PARTIAL: the run is unfinished or its history is cut. ",
                      record_budget(run), any->flock, any->iteration_count - 1,
                      fitness_note(run).text, record_data_note(run).text);
 }
 
 phrase record_origin(const record *run) {
-    const cJSON *hardware = field(run->summary, "hardware");
-    phrase origin = phrase_of("%s", text_or(hardware, "cpu", "an unknown CPU"));
-    if (field_text(hardware, "backend"))
-        phrase_add(&origin, ", %s back end in %s", field_text(hardware, "backend"),
-                   text_or(hardware, "precision", "fp32"));
-    phrase_add(&origin, ", crow-nas %s", text_or(run->summary, "version", "of unknown version"));
-    if (*text_or(run->summary, "commit", ""))
-        phrase_add(&origin, " at %s", field_text(run->summary, "commit"));
+    phrase origin = phrase_of("%s", text_or(run->summary.hardware.cpu, "an unknown CPU"));
+    if (run->summary.hardware.backend)
+        phrase_add(&origin, ", %s back end in %s", run->summary.hardware.backend,
+                   text_or(run->summary.hardware.precision, "fp32"));
+    phrase_add(&origin, ", crow-nas %s", text_or(run->summary.version, "of unknown version"));
+    if (*text_or(run->summary.commit, ""))
+        phrase_add(&origin, " at %s", run->summary.commit);
     return origin;
 }
 
-interval summary_interval(const cJSON *summary, const char *name) {
-    const cJSON *ends = field(summary, name);
-    return (interval){cJSON_GetNumberValue(cJSON_GetArrayItem(ends, 0)),
-                      cJSON_GetNumberValue(cJSON_GetArrayItem(ends, 1))};
-}
-
-phrase summary_estimate(const cJSON *summary, const char *accuracy, const char *bounds) {
-    phrase estimate = percent(field_number(summary, accuracy), 2);
-    interval ends = summary_interval(summary, bounds);
-    if (ends.low < ends.high)
-        phrase_add(&estimate, " (%.1f to %.1f)", 100 * ends.low, 100 * ends.high);
-    return estimate;
+phrase share_with_range(measured_share share) {
+    phrase text = percent(share.value, 2);
+    if (share.range.low < share.range.high)
+        phrase_add(&text, " (%.1f to %.1f)", 100 * share.range.low, 100 * share.range.high);
+    return text;
 }

@@ -1,26 +1,19 @@
 /* What a run has left in its folder, or in results/, and the words that say how far it counts. */
 #pragma once
 
+#include "base/memory.h"
 #include "render/text.h"
 #include "report/tracks.h"
+#include "run/summary.h"
 #include "settings/fields.h"
-#include "stats/scorecard.h"
-
-/* How the final model did. A summary of release 0.1.0 gives a card without classes or bins. */
-typedef struct {
-    scorecard card; /* without the test pictures that have a copy on the learning side */
-    double accuracy_with_copies;
-    bool balanced; /* the run trained and chose by balanced accuracy */
-    int calibration_pictures;
-} test_score;
+#include "settings/run_settings.h"
 
 typedef struct {
     const char *folder;
-    cJSON *settings;
-    const cJSON *data; /* the settings' description of it */
-    track_set past;    /* without tracks unless the run is a search */
-    cJSON *summary; /* nullptr for a partial run: one that is unfinished, or whose history is cut */
-    test_score test;
+    run_settings settings;
+    track_set past;      /* without tracks unless the run is a search */
+    bool finished;       /* it has a summary, and its history is whole */
+    run_summary summary; /* otherwise its measurements are NaN, and its texts nullptr */
 } record;
 
 /* `folder` must outlive the record. */
@@ -35,8 +28,11 @@ void records_release(record *runs, int count);
 /* Fails, naming the history, where the run has no such method. */
 const track *record_track(const record *run, const char *method);
 
-/* The summary's part on one method, or nullptr. */
-const cJSON *record_method(const record *run, const char *method);
+/* Summed over one method's trainings; NaN where the summary lacks it. */
+double record_method_seconds(const record *run, const char *method);
+
+/* A setting as a user would type it, or `otherwise` if it is not set. */
+phrase record_setting(const record *run, const char *name, const char *otherwise);
 
 /* The experiment's name, or else the data's. */
 const char *record_name(const record *run);
@@ -52,7 +48,7 @@ bool record_is_sample(const record *run);
 
 /* Whether its fitness is an accuracy. A user's command may give any number. */
 static inline bool record_has_accuracy(const record *run) {
-    return !field_is_set(run->settings, "EVALUATE");
+    return !run->settings.evaluate;
 }
 
 /* Whether it is finished, at the paper's budget, on all of the data. */
@@ -70,8 +66,5 @@ phrase record_caption(const record *run);
 /* The machine and the code that a finished run's summary names. */
 phrase record_origin(const record *run);
 
-/* NaN at both ends where it is absent. */
-interval summary_interval(const cJSON *summary, const char *name);
-
-/* An accuracy of a summary in percent, then its interval in brackets. Either may be absent. */
-phrase summary_estimate(const cJSON *summary, const char *accuracy, const char *bounds);
+/* An accuracy in percent, then its interval in brackets. Either may be absent. */
+phrase share_with_range(measured_share share);

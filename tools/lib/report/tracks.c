@@ -8,13 +8,6 @@
 #include "base/memory.h"
 #include "search/search.h"
 
-enum { METHOD, GENOME, ITERATION, CROW, FITNESS, REQUIRED_COLUMNS };
-enum { OUTPUTS = REQUIRED_COLUMNS, PARAMETERS, NEW, AWARE, DISTANCE, FLIGHT_LENGTH, COLUMNS };
-
-static const char *const COLUMN_NAMES[COLUMNS] = {"method",  "genome",     "iteration",    "crow",
-                                                  "fitness", "per_output", "parameters",   "new",
-                                                  "aware",   "distance",   "flight_length"};
-
 const char *measure_name(measure by) {
     return by == TOP_1 ? "top-1" : "per-output";
 }
@@ -43,7 +36,7 @@ static track *track_for(track_set *past, const char *method, int flock) {
         return nullptr;
     track *added = &past->tracks[past->track_count++];
     *added = (track){.method = method, .flock = flock};
-    added->visits = allocate(past->row_count, sizeof *added->visits);
+    added->visits = allocate(past->rows.count, sizeof *added->visits);
     return added;
 }
 
@@ -51,31 +44,24 @@ static bool is_gene_count(double value) {
     return value >= 0 && value <= MAX_GENES;
 }
 
-static bool read_row(track_set *past, int row, const int *columns, int flock) {
-    const csv_table *file = &past->file;
-    double cells[COLUMNS];
-    for (int i = ITERATION; i < COLUMNS; i++) {
-        cells[i] = NAN;
-        if (*csv_text(file, row, columns[i]) && !csv_number(file, row, columns[i], &cells[i]))
-            return false;
-    }
-    track *of = track_for(past, csv_text(file, row, columns[METHOD]), flock);
+static bool add_visit(track_set *past, const history_row *row, int flock) {
+    track *of = track_for(past, row->method, flock);
     if (!of)
-        return fail("%s, line %d: %s", file->name, file->rows[row].line, failure());
-    int iteration = of->visit_count / flock, member = of->visit_count % flock;
-    if (cells[ITERATION] != iteration || cells[CROW] != member)
-        return fail("%s, line %d: crow %d of iteration %d should come next for %s", file->name,
-                    file->rows[row].line, member, iteration, of->method);
-    bool flew = iteration > 0 && cells[AWARE] == 0 && is_gene_count(cells[DISTANCE]) &&
-                is_gene_count(cells[FLIGHT_LENGTH]);
+        return fail("%s, line %d: %s", past->file.name, row->line, failure());
+    const int iteration = of->visit_count / flock, place = of->visit_count % flock;
+    if (row->iteration != iteration || row->crow != place)
+        return fail("%s, line %d: crow %d of iteration %d should come next for %s", past->file.name,
+                    row->line, place, iteration, of->method);
+    const bool flew = iteration > 0 && row->aware == 0 && is_gene_count(row->distance) &&
+                      is_gene_count(row->flight_length);
     of->visits[of->visit_count++] = (visit){
-        .genome = csv_text(file, row, columns[GENOME]),
-        .score = {cells[FITNESS], cells[OUTPUTS]},
-        .parameters = cells[PARAMETERS],
-        .is_new = cells[NEW] == 1,
+        .genome = row->genome,
+        .score = {row->fitness, row->outcome.per_output},
+        .parameters = row->parameters,
+        .is_new = row->is_new,
         .flew = flew,
-        .distance = flew ? (int)cells[DISTANCE] : 0,
-        .flight_length = flew ? (int)cells[FLIGHT_LENGTH] : 0,
+        .distance = flew ? (int)row->distance : 0,
+        .flight_length = flew ? (int)row->flight_length : 0,
     };
     return true;
 }
@@ -94,23 +80,17 @@ static void finish_track(track *of, int visit_count) {
 
 bool tracks_from_file(track_set *past, int flock, int finished_rows) {
     csv_table *file = &past->file;
-    int columns[COLUMNS];
-    if (!csv_find_header(file, COLUMN_NAMES, REQUIRED_COLUMNS, columns))
+    bool cut;
+    if (!history_csv_parse(file, &past->rows, &cut))
         return false;
-    for (int i = REQUIRED_COLUMNS; i < COLUMNS; i++)
-        columns[i] = csv_column(file, COLUMN_NAMES[i]);
-    past->row_count = file->row_count;
-    if (file->ends_mid_line && file->row_count &&
-        file->rows[file->row_count - 1].cell_count < file->header.cell_count)
-        past->row_count--; /* cut in its last row */
-    for (int row = 0; row < past->row_count; row++)
-        if (!read_row(past, row, columns, flock))
+    for (int row = 0; row < past->rows.count; row++)
+        if (!add_visit(past, &past->rows.rows[row], flock))
             return false;
-    int whole = past->row_count;
+    int whole = past->rows.count;
     for (int i = 0; i < past->track_count; i++)
         if (past->tracks[i].visit_count / flock < whole)
             whole = past->tracks[i].visit_count / flock;
-    bool finished = past->row_count > 0 && past->row_count == finished_rows;
+    bool finished = past->rows.count > 0 && past->rows.count == finished_rows;
     if (whole == 0 && !finished)
         return fail("%s holds no whole iteration yet", file->name);
     for (int i = 0; i < past->track_count; i++)
@@ -131,6 +111,7 @@ void tracks_release(track_set *past) {
         free(past->tracks[i].visits);
         free(past->tracks[i].best);
     }
+    history_rows_free(&past->rows);
     csv_release(&past->file);
     *past = (track_set){0};
 }

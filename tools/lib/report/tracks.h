@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/csv.h"
+#include "run/history_row.h"
 #include "stats/describe.h"
 
 /* The search selects by top-1. The per-output measure is the paper's, recorded beside it. */
@@ -34,10 +35,10 @@ typedef struct {
 constexpr int MAX_TRACKS = 16;
 
 typedef struct {
-    csv_table file; /* holds the text of the genomes */
+    csv_table file;
+    history_rows rows; /* hold the texts that the tracks point to */
     track tracks[MAX_TRACKS];
     int track_count;
-    int row_count;
 } track_set;
 
 /* A history of `finished_rows` rows is taken whole, though TRAININGS may have ended its last
