@@ -120,6 +120,5 @@ bool resolve_settings(run_context *run, const run_request *request, run_settings
     if (stored ? !run_derive(run) || !check_run(run) : !begin_run(run, request))
         return false;
     combination_note_unused(settings, &request->given);
-    run_refresh_tree(run);
     return true;
 }

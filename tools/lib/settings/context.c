@@ -6,7 +6,6 @@
 #include "base/integers.h"
 #include "base/memory.h"
 #include "settings/layout.h"
-#include "settings/settings_json.h"
 
 /* For networks that only a user's command sees. */
 constexpr shape DEFAULT_IMAGE = {32, 32, 3};
@@ -70,11 +69,6 @@ static bool limit_space(run_context *run) {
     return !(limit.parameters || limit.flops) || space_limit(&run->space, limit);
 }
 
-void run_refresh_tree(run_context *run) {
-    run->settings = settings_to_json(&run->setting);
-    run->data = cJSON_GetObjectItemCaseSensitive(run->settings, "data");
-}
-
 void run_derive_to_view(run_context *run) {
     const run_settings *settings = &run->setting;
     run->frame = frame_of(settings);
@@ -88,7 +82,6 @@ void run_derive_to_view(run_context *run) {
                               .pareto = settings->objective == OBJECTIVE_PARETO,
                               .mutation_rate = number_or_zero(settings->mutation_rate),
                               .crossover_rate = number_or_zero(settings->crossover_rate)};
-    run_refresh_tree(run);
 }
 
 bool run_derive(run_context *run) {

@@ -11,8 +11,6 @@ constexpr double MOST_FINALIST_FACTOR = 8;
 
 typedef struct {
     run_settings setting;
-    struct cJSON *settings; /* the same as a tree, for the code that has not moved to the struct */
-    const struct cJSON *data;
     network_frame frame;
 
     /* Only in a search. */
@@ -28,8 +26,6 @@ typedef struct {
 
 /* Likewise but without the space, so that it needs no file outside the run. */
 void run_derive_to_view(run_context *run);
-
-void run_refresh_tree(run_context *run);
 
 /* The run in the current folder. */
 [[nodiscard]] bool run_open(run_context *run);

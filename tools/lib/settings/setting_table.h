@@ -78,7 +78,5 @@ double setting_number(const run_settings *settings, const setting *entry);
 /* Fails where `value` is past the limits of the numeric setting. */
 [[nodiscard]] bool setting_set_number(run_settings *settings, const setting *entry, double value);
 
-int setting_list(const char *text, int *values, int room); /* goes with run/run.h */
-
 /* As a user would type it, as a new string; nullptr where it has no value. */
 char *setting_print(const run_settings *settings, const setting *entry);
