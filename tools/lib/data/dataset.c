@@ -192,15 +192,6 @@ bool dataset_read_notes(const dataset *data, source_notes *notes) {
            fail("the data set's notes name another number of images");
 }
 
-cJSON *dataset_notes(const dataset *data) {
-    const file_header *header = (const file_header *)data->file.bytes;
-    const char *text = intact_notes(data);
-    cJSON *notes = text ? cJSON_ParseWithLength(text, header->notes_bytes) : nullptr;
-    if (!notes)
-        fail("the data set's notes were altered");
-    return notes;
-}
-
 static char *description_json_text(const dataset *data) {
     cJSON *json = dataset_to_json(data);
     char *text = cJSON_PrintUnformatted(json);

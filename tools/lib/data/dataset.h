@@ -74,14 +74,8 @@ bool dataset_verify(const dataset *data);
 /* Fails if they were altered. Free `notes` also then. */
 [[nodiscard]] bool dataset_read_notes(const dataset *data, source_notes *notes);
 
-/* A new object, or nullptr if the notes were altered. "sources" has each image's path inside DATA,
- * in the file's order, and is empty for formats without paths. "left_out" has a "file" and a
- * "reason" for each picture that isn't in the data set. */
-cJSON *dataset_notes(const dataset *data);
-
 /* A new object with every field but the pixels, the labels, the groups and the fingerprint. */
 cJSON *dataset_to_json(const dataset *data);
-#define dataset_describe dataset_to_json
 
 /* Stores `data` in `folder` under a name that follows from its content. Returns the path or
  * nullptr.
