@@ -2,7 +2,9 @@
 
 BIN = $(BUILD)/bin
 VERSION := 0.1.0
-COMMIT = $(if $(wildcard .git),$(shell git describe --always --dirty 2>/dev/null),$(ARCHIVED_COMMIT))
+COMMIT = $(if $(wildcard .git),$(shell git describe --always 2>/dev/null)$(DIRTY),$(ARCHIVED_COMMIT))
+# `git describe --dirty` would lock the index, and a killed Make would leave that lock behind.
+DIRTY = $(if $(shell git --no-optional-locks status --porcelain -uno 2>/dev/null),-dirty)
 ARCHIVED_COMMIT = $(filter-out $$%,$(file < stages/install/commit))
 CFLAGS := -O2 -g
 # A newer compiler's warning must not stop a user, so warnings are errors only in CI.
