@@ -4,12 +4,11 @@ load ../pipeline/runs
 
 PATH=$PATH:/usr/sbin
 
-# The first of three ports in a row that nothing uses, below those that the kernel hands out.
+# The first of five ports in a row that nothing uses, below those that the kernel hands out.
 free_ports() {
     local port
     for port in $(shuf -i 10000-30000 -n 100); do
-        grep -qsE "$(printf ':(%04X|%04X|%04X) ' "$port" $((port + 1)) $((port + 2)))" /proc/net/tcp{,6} ||
-            break
+        grep -qsE ":($(seq "$port" $((port + 4)) | xargs printf '%04X\n' | paste -sd '|')) " /proc/net/tcp{,6} || break
     done
     echo "$port"
 }
@@ -41,10 +40,13 @@ SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1
 SlurmdParameters=config_overrides
 ReturnToService=2
 KillWait=2
-NodeName=one NodeHostname=$host NodeAddr=$address Port=$((port + 1)) CPUs=2
+GresTypes=gpu
+NodeName=one NodeHostname=$host NodeAddr=$address Port=$((port + 1)) CPUs=2 Gres=gpu:2
 NodeName=two NodeHostname=$host NodeAddr=$address Port=$((port + 2)) CPUs=2
 PartitionName=main Nodes=one,two Default=YES State=UP
 END
+    # Slurm takes any two devices as GPUs.
+    echo 'NodeName=one Name=gpu File=/dev/null,/dev/zero' >"$CLUSTER/gres.conf"
 }
 
 # NAME COMMAND...
@@ -60,6 +62,30 @@ has_ended() { [[ $(ps -o state= -p "$1") != [^Z]* ]]; }
 
 start_node() { start_daemon "$1" slurmd -D -N "$1"; }
 
+# Only a cluster that is registered with Slurm's database can be named by -M. LOGIN_CONF is that of
+# a second cluster, whose controller has no node running.
+start_accounting() {
+    local port
+    port=$(sed -n 's/^SlurmctldPort=//p' "$SLURM_CONF")
+    local database=(--no-defaults --datadir="$CLUSTER/database" --user="$(id -un)" --innodb-log-file-size=8M)
+    mkdir "$CLUSTER/database"
+    export MYSQL_UNIX_PORT=$CLUSTER/database.socket LOGIN_CONF=$CLUSTER/login.conf
+    start_daemon database mariadbd "${database[@]}" --skip-networking --skip-grant-tables --socket="$MYSQL_UNIX_PORT"
+    (umask 077 && grep -E '^(CommunicationParameters|SlurmUser|AuthInfo)=' "$SLURM_CONF" |
+        sed 's/,NoCtldInAddrAny//' >"$CLUSTER/slurmdbd.conf")
+    printf '%s\n' "DbdHost=$(hostname -s)" DbdPort=$((port + 3)) "PidFile=$CLUSTER/accounting.slurm-pid" \
+        StorageType=accounting_storage/mysql StorageHost=localhost >>"$CLUSTER/slurmdbd.conf"
+    printf '%s\n' AccountingStorageType=accounting_storage/slurmdbd AccountingStoragePort=$((port + 3)) \
+        "AccountingStorageHost=$(sed -n 's/^SlurmctldHost=.*(\(.*\))/\1/p' "$SLURM_CONF")" \
+        "AccountingStoragePass=$CLUSTER/munge.socket" >>"$SLURM_CONF"
+    sed -E "s/^ClusterName=.*/ClusterName=login/; s/^SlurmctldPort=.*/SlurmctldPort=$((port + 4))/
+        s/^(StateSaveLocation|SlurmctldPidFile)=.*/&-login/; s/ Port=[0-9]+/ State=FUTURE/" "$SLURM_CONF" >"$LOGIN_CONF"
+    eventually test -S "$MYSQL_UNIX_PORT"
+    start_daemon accounting slurmdbd -D
+    eventually sacctmgr list cluster
+    SLURM_CONF=$LOGIN_CONF start_daemon login slurmctld -D
+}
+
 start_cluster() {
     unset "${!SLURM_@}" "${!SBATCH_@}"
     CLUSTER=$(mktemp -d)
@@ -70,6 +96,7 @@ start_cluster() {
         --socket="$CLUSTER/munge.socket" --pid-file="$CLUSTER/munge.own-pid" \
         --seed-file="$CLUSTER/munge.seed"
     eventually test -S "$CLUSTER/munge.socket"
+    if [[ ${WITH_ACCOUNTING-} ]]; then start_accounting; fi
     start_daemon controller slurmctld -D
     start_node one
     start_node two
@@ -100,7 +127,8 @@ kill_node() {
 stop_cluster() {
     scancel --user="$UID" && eventually queue_is_empty
     local name pid
-    for name in one two controller munge; do
+    for name in one two controller login accounting database munge; do
+        [[ -e $CLUSTER/$name.pid ]] || continue
         pid=$(<"$CLUSTER/$name.pid")
         if kill "$pid" 2>/dev/null; then eventually has_ended "$pid"; fi
     done

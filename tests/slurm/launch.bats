@@ -2,21 +2,7 @@
 # shellcheck disable=SC2016
 
 load cluster
-
-LAUNCH=("$CROW_BIN/launch" --launcher slurm --result result)
-
-# Like a trainer: it notes each start, and ends with its result once the file `go` is there.
-JOB=(sh -c 'echo "$SLURM_JOB_ID $SLURMD_NODENAME" >>starts
-            until [ -e go ]; do sleep 0.1; done; touch result')
-
-started() { [[ -e starts && $(wc -l <starts) -eq $1 ]]; }
-is_queued() { [[ $(squeue --noheader --states=PENDING) ]]; }
-
-# Without job control a shell's background jobs ignore SIGINT.
-launch_in_background() {
-    env --default-signal=INT "${LAUNCH[@]}" "$@" -- "${JOB[@]}" 2>>messages 3>&- &
-    launcher=$!
-}
+load jobs
 
 @test "a job's words and flags arrive as they were given" {
     local text=$'it\'s $(touch ran) `touch ran` "#%&\n'
@@ -91,4 +77,28 @@ launch_in_background() {
         'for folder in a b; do (cd $folder && "$@") & done; wait' - "${LAUNCH[@]}" -- sh -c "$job"
     [[ $(sort a/result b/result | xargs) =~ ^([0-9]+)\.0\ ([0-9]+)\.1$ ]]
     [ "${BASH_REMATCH[1]}" = "${BASH_REMATCH[2]}" ]
+}
+
+@test "inside a step that holds every CPU, as under srun --pty bash, jobs run side by side too" {
+    mkdir a b
+    local job='touch started; until [ -e ../a/started -a -e ../b/started ]; do sleep 0.1; done; touch result'
+    timeout 60 srun --ntasks=1 --cpus-per-task=2 bash -c \
+        'for folder in a b; do (cd $folder && "$@") & done; wait' - "${LAUNCH[@]}" -- sh -c "$job"
+    [[ -e a/result && -e b/result ]]
+}
+
+@test "a step that has to wait says why" {
+    timeout 60 salloc --ntasks=1 bash -c \
+        'srun sh -c "touch held; sleep 4" & until [ -e held ]; do sleep 0.1; done; "$@" 2>messages' - \
+        "${LAUNCH[@]}" -- touch result
+    grep -i 'step creation' messages
+}
+
+@test "two jobs that each see their own GPU as 0 do not wait for each other's slots" {
+    for job in a b; do
+        timeout 60 srun --nodelist=one --gres=gpu:1 env CUDA_VISIBLE_DEVICES=0 "$CROW_BIN/launch" --locks locks \
+            --slots 1 -- sh -c "touch $job; until [ -e a -a -e b ]; do sleep 0.1; done" 3>&- &
+        jobs+=($!)
+    done
+    wait "${jobs[0]}" && wait "${jobs[1]}"
 }

@@ -14,7 +14,8 @@
 #include "base/options.h"
 
 /* The pauses between attempts double, and add up to about a quarter of an hour. */
-enum { MOST_ATTEMPTS = 12, POLL_MICROSECONDS = 50000 };
+constexpr int MOST_ATTEMPTS = 12;
+constexpr int POLL_MICROSECONDS = 50000;
 
 typedef struct {
     int gpu, count;
@@ -64,9 +65,17 @@ bool gpu_pool_choose(gpu_pool *pool, const char *visible, const char *chosen) {
     return true;
 }
 
+/* Where Slurm hides other jobs' devices, every job counts its own from 0. These are their numbers
+ * on the whole machine, which tell two jobs' "GPU 0" apart. */
+static const char *allotted_gpus(void) {
+    const char *of_step = getenv("SLURM_STEP_GPUS"), *of_job = getenv("SLURM_JOB_GPUS");
+    return of_step ? of_step : of_job ? of_job : "";
+}
+
 /* False where another job holds the slot for longer than `seconds`. */
 static bool take_slot(const gpu_pool *pool, claim *held, int slot, double seconds) {
-    char *path = text_format("%s/%s.%d", pool->folder, basename(pool->names[held->gpu]), slot);
+    char *path = text_format("%s/%s/%s.%d", pool->folder, allotted_gpus(),
+                             basename(pool->names[held->gpu]), slot);
     const int lock = lock_take(path, seconds);
     must(lock >= 0 || failure_cause() == FAILURE_BUSY);
     free(path);

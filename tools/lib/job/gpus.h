@@ -14,11 +14,11 @@ typedef struct {
 
 /* Sets the names. `visible` lists the GPUs that may be used. `chosen` lists places in that list,
  * as CUDA counts them; if it is empty, all are taken. */
-bool gpu_pool_choose(gpu_pool *pool, const char *visible, const char *chosen);
+[[nodiscard]] bool gpu_pool_choose(gpu_pool *pool, const char *visible, const char *chosen);
 
 /* CUDA_VISIBLE_DEVICES where it is set, else the numbers of the machine's GPUs. */
 char *gpus_visible(void);
 
 /* Runs `command` on the least crowded GPU, once a slot is free. If it exits with EX_TEMPFAIL, which
  * says that the GPU's memory ran out, it runs again with a GPU to itself. */
-bool gpu_pool_run(const gpu_pool *pool, const char *const *command);
+[[nodiscard]] bool gpu_pool_run(const gpu_pool *pool, const char *const *command);

@@ -3,9 +3,9 @@
 #include <dirent.h>
 #include <libgen.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <wordexp.h>
@@ -15,8 +15,16 @@
 #include "base/digest.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/path.h"
 
-enum { POLL_MICROSECONDS = 200000, LINE_BYTES = 64 };
+constexpr int POLL_MICROSECONDS = 200000;
+
+/* Slurm numbers a batch script and the shell of `salloc` as steps from here up. */
+constexpr unsigned long FIRST_SPECIAL_STEP = 0xfffffff0;
+
+typedef struct {
+    char text[128];
+} word;
 
 typedef struct {
     const slurm_job *job;
@@ -25,7 +33,9 @@ typedef struct {
     char *log;
     const char **words; /* the call of sbatch or srun */
     int word_count;
-    char state[LINE_BYTES]; /* how the last attempt ended */
+    word id;           /* of the last batch job */
+    file_path cluster; /* "--clusters=NAME" where sbatch sent it to another cluster, else "" */
+    word state;        /* how the last attempt ended */
 } submission;
 
 typedef enum { FINISHED, LOST, REFUSED } ending;
@@ -37,27 +47,33 @@ static void note_signal(int number) {
         caught = number;
 }
 
-/* A client's standard output goes to a file in memory, of which only the first word counts. */
-static void read_first_word(int answer, char word[LINE_BYTES]) {
-    const ssize_t length = pread(answer, word, LINE_BYTES - 1, 0);
-    word[length > 0 ? length : 0] = '\0';
-    word[strcspn(word, "; \n")] = '\0';
-    close(answer);
+/* It may be nullptr, so it stands last among a client's words. */
+static const char *cluster_option(const submission *self) {
+    return *self->cluster.text ? self->cluster.text : nullptr;
 }
 
-static void ask(const char *const *client, char word[LINE_BYTES]) {
-    const int answer = memfd_create("answer", MFD_CLOEXEC);
-    waitpid(child_start(client, &(child_setup){.output = answer}), nullptr, 0);
-    read_first_word(answer, word);
-}
-
-/* `which` narrows the choice among this user's jobs of that name. */
-static void cancel(const submission *self, const char *which) {
-    char user[LINE_BYTES], ignored[LINE_BYTES];
-    snprintf(user, sizeof user, "--user=%u", getuid());
+/* Among this user's jobs of that name. */
+static void cancel(const submission *self, bool only_queued) {
     if (!self->is_step)
-        ask((const char *[]){"scancel", "--quiet", "--name", self->name, user, which, nullptr},
-            ignored);
+        free(child_output((const char *[]){"scancel", "--name", self->name,
+                                           path_of("--user=%u", getuid()).text,
+                                           only_queued ? "--state=PENDING" : "--quiet",
+                                           cluster_option(self), nullptr},
+                          "", nullptr));
+}
+
+/* "" once Slurm has forgotten the job. Some versions print the cluster's name on a line before. */
+static word state_of(const submission *self) {
+    char *printed =
+        child_output((const char *[]){"squeue", "--noheader", "--states=all", "--format=state=%T",
+                                      "--jobs", self->id.text, cluster_option(self), nullptr},
+                     "", nullptr);
+    const char *found = printed ? strstr(printed, "state=") : nullptr;
+    word state = {};
+    if (found)
+        sscanf(found, "state=%127s", state.text);
+    free(printed);
+    return state;
 }
 
 /* NFS remembers that a file was absent until it looks at the folder again, as opening it does. */
@@ -93,29 +109,29 @@ static int wait_for_client(const submission *self, pid_t client) {
 
 /* sbatch also exits with 0 where the job was cancelled in the queue, or lost with its node. */
 static ending attempt(submission *self) {
-    const int answer = memfd_create("answer", MFD_CLOEXEC);
-    const int status =
-        wait_for_client(self, child_start(self->words, &(child_setup){.output = answer}));
-    char id[LINE_BYTES];
-    read_first_word(answer, id);
+    const child_setup setup = {.output = capture_open()};
+    const int status = wait_for_client(self, child_start(self->words, &setup));
+    char *answer = capture_close(setup.output, nullptr);
+    word cluster = self->id = (word){};
+    if (sscanf(answer, "%127[0-9];%127s", self->id.text, cluster.text) == 2)
+        self->cluster = path_of("--clusters=%s", cluster.text);
+    free(answer);
     if (caught || has_result(self))
         return caught ? LOST : FINISHED;
     if (self->is_step)
-        snprintf(self->state, LINE_BYTES, "%s", status == 0 ? "COMPLETED" : "FAILED");
-    else if (*id)
-        ask((const char *[]){"squeue", "--noheader", "--states=all", "--format=%T", "--jobs", id,
-                             nullptr},
-            self->state);
+        self->state = status == 0 ? (word){"COMPLETED"} : (word){"FAILED"};
+    else if (*self->id.text)
+        self->state = state_of(self);
     else
         return REFUSED;
     const bool may_be_late =
-        status == 0 && (!*self->state || strcmp(self->state, "COMPLETED") == 0);
+        status == 0 && (!*self->state.text || strcmp(self->state.text, "COMPLETED") == 0);
     return wait_for_result(self, may_be_late ? self->job->late_seconds : 0) ? FINISHED : LOST;
 }
 
-static void add_word(submission *self, char *word) {
+static void add_word(submission *self, char *text) {
     self->words = reallocate(self->words, self->word_count + 2, sizeof *self->words);
-    self->words[self->word_count++] = word;
+    self->words[self->word_count++] = text;
     self->words[self->word_count] = nullptr;
 }
 
@@ -140,10 +156,23 @@ static char *wrap_option(const char *const *command) {
     return text;
 }
 
+/* A step, such as the shell of `srun --pty bash`, holds the allocation's CPUs until it ends. */
+static bool is_inside_step(void) {
+    const char *step = getenv("SLURM_STEP_ID");
+    return step && strtoul(step, nullptr, 10) < FIRST_SPECIAL_STEP;
+}
+
+/* Steps that overlap would all be given the same few CPUs, so each gets all of its node's. */
+static const char *const *step_words(void) {
+    static const char *const ALONE[] = {"srun", "--disable-status", "--exact", nullptr};
+    static const char *const SHARING[] = {"srun", "--disable-status", "--overlap",
+                                          "--cpu-bind=none", nullptr};
+    return is_inside_step() ? SHARING : ALONE;
+}
+
 /* A singleton starts only when every earlier job of its name has ended. Slurm doesn't requeue, so
  * that all attempts are counted here. */
 static bool compose(submission *self) {
-    static const char *const STEP[] = {"srun", "--exact", "--quiet", "--disable-status", nullptr};
     static const char *const BATCH[] = {"sbatch",
                                         "--wait",
                                         "--parsable",
@@ -154,9 +183,9 @@ static bool compose(submission *self) {
     wordexp_t flags;
     if (wordexp(self->job->flags, &flags, WRDE_NOCMD) != 0)
         return fail("SLURM_FLAGS: close each quote, and put quotes around | & ; < > ( ) { }");
-    add_copies(self, self->is_step ? STEP : BATCH);
+    add_copies(self, self->is_step ? step_words() : BATCH);
     add_copies(self, (const char *[]){"--nodes=1", "--ntasks=1", nullptr});
-    if (self->job->threads)
+    if (self->job->threads && !is_inside_step())
         add_word(self, text_format("--cpus-per-task=%d", self->job->threads));
     add_copies(self, (const char *const *)flags.we_wordv);
     wordfree(&flags);
@@ -176,7 +205,7 @@ static bool submit_until_finished(submission *self) {
         const ending ended = attempt(self);
         if (ended == FINISHED) {
             /* If the result is that of a job that outlived its driver, ours may still be queued. */
-            cancel(self, "--state=PENDING");
+            cancel(self, true);
             unlink(self->log);
             return true;
         }
@@ -186,9 +215,9 @@ static bool submit_until_finished(submission *self) {
             return fail("Slurm did not take the job; see the line above, and SLURM_FLAGS");
         if (count >= self->job->attempts)
             return fail("no %s after %d attempts; the last ended as %s%s%s", result, count,
-                        self->state, self->is_step ? "" : ", and their output is in ",
+                        self->state.text, self->is_step ? "" : ", and their output is in ",
                         self->is_step ? "" : self->log);
-        notice("the job for %s ended as %s; submitting it again", result, self->state);
+        notice("the job for %s ended as %s; submitting it again", result, self->state.text);
         sleep(count);
     }
 }
@@ -211,7 +240,7 @@ bool slurm_run(const slurm_job *job) {
     unlink(job->result);
     const bool finished = compose(&self) && submit_until_finished(&self);
     if (caught == SIGINT)
-        cancel(&self, nullptr);
+        cancel(&self, false);
     if (caught) {
         signal(caught, SIG_DFL);
         raise(caught);

@@ -12,4 +12,4 @@ typedef struct {
 
 /* True once the result is there. SIGINT cancels the job. After any other signal a batch job goes
  * on, and the next call for the same result waits for it. */
-bool slurm_run(const slurm_job *job);
+[[nodiscard]] bool slurm_run(const slurm_job *job);
