@@ -54,3 +54,27 @@ setup() {
     grep 'The front' front/report.html
     for genome in $(column front/front.csv genome); do grep -q ">$genome\$" front/report.html; done
 }
+
+@test "uneven classes are headlined by balanced accuracy, with the baseline and the copies" {
+    jq '.balanced = true | .test_accuracy = 0.987 | .test_score += {accuracy: 0.961, left_out: 7,
+        groups: 40, balanced_accuracy: 0.612, balanced_accuracy_interval: [0.45, 0.75],
+        baseline_accuracy: 0.95, baseline_balanced_accuracy: 0.5, calibration_error: 0.021}
+        | .test_score.classes[0] += {name: "<i>", count: 5, recall: 0.2, precision: null}' \
+        "$BATS_FILE_TMPDIR/run/summary.json" >run/summary.json
+    page=$("$CROW_BIN/report" run | tr -d '\n')
+    for part in 'balanced accuracy is <b>61.2%</b>' '45.0% to 75.0%' 'largest class would get 50.0%' \
+        'does not show that the model has learned' 'right on 96.1%' 'right on 95.0%' '40 groups' \
+        'leave out 7 test pictures' 'With the copies, it is right on 98.7%' 'differ by 2.1 points' \
+        '&lt;i&gt;<td class=number>5<td class=number>20.0%<td class=number><tr>'; do
+        [[ $page == *"$part"* ]] || { echo "no '$part'" && return 1; }
+    done
+}
+
+@test "a summary of release 0.1.0 gives a report" {
+    old=$ROOT/results/mnist-2stage
+    jq 'del(.balanced, .test_score)' "$old/summary.json" >summary.json
+    cp "$old"/{history.csv,settings.json} .
+    page=$("$CROW_BIN/report" .)
+    [[ $page == *"<b>$(printf %.1f "$(summary . '100 * .test_accuracy')")%</b> of 10,000 test"* ]]
+    [[ $page != *'Each class'* && $page != *'nan%'* ]]
+}

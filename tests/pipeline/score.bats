@@ -25,8 +25,8 @@ scored() { score "${@:2}" 2>messages | jq -cr "$1"; }
 }
 
 @test "on the model's own data only the test pictures count, and give the run's score" {
-    [[ $(scored '[.pictures, .accuracy, .accuracy_interval[0] | . * 1e9 | round]' "$RUN" "$OWN") == \
-        "$(jq -c '[.test_images, .test_accuracy, .test_interval[0] | . * 1e9 | round]' "$RUN/summary.json")" ]]
+    figures='[.pictures, .accuracy, .classes, (.balanced_accuracy_interval[0] * 1e9 | round)]'
+    [[ $(scored "$figures" "$RUN" "$OWN") == "$(jq -c ".test_score | $figures" "$RUN/summary.json")" ]]
     seen=$((180 - $(jq .test_images "$RUN/summary.json")))
     grep "left out $seen that the model learned from" messages
     [[ $(scored '[.pictures, .seen, .left_out]' --all "$RUN" "$OWN") == "[180,$seen,0]" ]]
@@ -73,4 +73,16 @@ scored() { score "${@:2}" 2>messages | jq -cr "$1"; }
     for class in a b c; do mkdir -p "new/$class" && cp "$stored/pictures/$class.png" "new/$class"; done
     [[ $(scored '[.seen, .classes[].recall]' "$stored" new) == '[null,0,1,0]' ]]
     grep "doesn't record" messages
+}
+
+@test "a model of deep pictures maps new ones by its stored range, which its ONNX file names" {
+    check score_pictures eight 2 20 20
+    check score_deep eight deep
+    sample-model "$(data_file deep)" deep.safetensors
+    [[ -e $CROW_BIN/export ]] || skip "built without protobuf-c"
+    needs_python onnxruntime
+    check score_deep deep mapped deep.safetensors
+    predict --all deep.safetensors deep | cut -d, -f2- >deep.csv
+    predict --all deep.safetensors mapped | cut -d, -f2- | cmp - deep.csv
+    (($(sort -u deep.csv | wc -l) > 30))
 }
