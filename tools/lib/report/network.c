@@ -1,6 +1,6 @@
 #include "report/network.h"
 
-#include "settings/fields.h"
+#include "base/memory.h"
 
 /* Nodes have a fixed size, so that the layout hardly depends on the reader's fonts. */
 static const char PREAMBLE[] =

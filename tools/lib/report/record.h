@@ -5,7 +5,6 @@
 #include "render/text.h"
 #include "report/tracks.h"
 #include "run/summary.h"
-#include "settings/fields.h"
 #include "settings/run_settings.h"
 
 typedef struct {
