@@ -104,8 +104,7 @@ static int conduct(const run_context *run, const command_line *asked, int worker
 
     display screen = {run, &history, workers, .started = asked->request.started};
     display_opening(&screen);
-    if ((run_is_search(run) && !search(run, &history, &screen)) || !make_finalists(&screen) ||
-        !make_outputs(&screen))
+    if ((run_is_search(run) && !search(run, &history, &screen)) || !make_outputs(&screen))
         die("stopped; nothing finished is lost. To go on: %s", command);
     must(folder_write_manifest(run, &history));
     if (run->setting.experiment && !make_figures(&screen))

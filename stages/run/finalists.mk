@@ -1,9 +1,8 @@
 # From the search's last state to its winner. The best of many noisy scores is mostly luck, so the
 # top few networks train again, for longer. A run of a LIST trains its rows here instead.
+# Make reads model.mk with this, which goes on from the winner.
 
 last_state := $(if $(CROW_PREVIOUS),iterations/$(CROW_PREVIOUS)/state.json)
-
-.DEFAULT_GOAL := iterations/winner.json
 
 iterations/finalists/jobs.mk: | $(last_state)
 	$(run) "$$CROW_BIN"/enlist finalists

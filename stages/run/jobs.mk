@@ -1,5 +1,5 @@
-# The one way to evaluate: a job file becomes a result file. Make reads this beside each of
-# iteration.mk, finalists.mk and model.mk.
+# The one way to evaluate: a job file becomes a result file. Make reads this with iteration.mk, and
+# at the end with finalists.mk and model.mk.
 #
 # `conduct` has removed whatever is damaged before any of them runs. So every prerequisite is
 # order-only, after a |: a file that is there is right, whatever its time stamp.

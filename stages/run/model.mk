@@ -4,20 +4,24 @@
 
 outputs := $(filter-out $(if $(shell command -v gnuplot),,%.svg),$(CROW_OUTPUTS))
 
+.DEFAULT_GOAL := outputs
 .PHONY: outputs
 outputs: | $(outputs)
 
 # The winner trains once more, on the training and validation pictures, and is tested.
-iterations/final/jobs.mk:
+iterations/final/jobs.mk: | iterations/winner.json
 	$(run) "$$CROW_BIN"/enlist final
 
+# Make builds an included file at once, so this one is left out until Make knows the finalists.
 results :=
-include $(if $(filter model.safetensors,$(outputs)),iterations/final/jobs.mk)
+ifneq ($(and $(filter model.safetensors,$(outputs)),$(wildcard iterations/finalists/jobs.mk)),)
+include iterations/final/jobs.mk
+endif
 
 # That training has the machine to itself.
-export CROW_THREADS := $(CROW_LONE_THREADS)
+$(results): export CROW_THREADS := $(CROW_LONE_THREADS)
 
-summary.json $(CROW_DETAILS): | $(results)
+summary.json $(CROW_DETAILS): | iterations/winner.json $(results)
 	$(run) "$$CROW_BIN"/summarize $@ -o $@
 
 # One goes first, so that a final training that failed is reported once.

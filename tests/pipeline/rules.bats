@@ -60,3 +60,23 @@ rules() {
     [[ $status == 1 && ${lines[-2]} =~ ^conduct:\ cannot\ make\ jobs/[0-9a-f]+\.result:\ Killed$ ]]
     [[ $output != *'***'* ]]
 }
+
+@test "one Make goes from the last state to the report, with the finalists side by side" {
+    # Stands in for train-one, and lets no finalist train until a second one has started.
+    mkdir -p lib && cp -r "$CROW_BIN" bin && cp -r "$CROW_BIN/../lib/crow-nas" lib
+    mv bin/train-one bin/real-train-one
+    cat >bin/train-one <<'SCRIPT'
+#!/bin/sh
+echo "$CROW_THREADS" >>../threads
+if [ -e iterations/finalists ]; then
+    echo >>../started
+    timeout 60 sh -c 'until [ "$(wc -l <../started)" -ge 2 ]; do sleep 0.05; done' || exit
+fi
+exec "${0%/*}/real-train-one" "$@"
+SCRIPT
+    chmod +x bin/train-one
+    CROW_BIN=$PWD/bin CROW_SET_V=1 MAKEFLAGS=' -j2' run search ITERATIONS=0 OUT=out
+    steps=$(grep -o '^exec.*' <<<"$output" | sed -E 's|^[^/]*/||; s/ (jobs\/|-o |[a-z]+\.).*//' | uniq | paste -sd,)
+    [[ $status == 0 && $steps == 'follow 0,train-one,aggregate 0,'*' finalists,train-one,'*' winner,'*' final,train-one,summarize,'*'report .' ]]
+    [[ $(uniq threads | xargs) == '1 0' ]]
+}

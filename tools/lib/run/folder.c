@@ -133,17 +133,13 @@ static run_manifest manifest_now(const run_context *run, const search_history *h
     return manifest;
 }
 
-static bool same(digest first, digest second) {
-    return strcmp(first.text, second.text) == 0;
-}
-
 bool folder_repair_ending(const run_context *run, const search_history *history) {
     const run_manifest stored = manifest_read(), now = manifest_now(run, history);
-    const bool applies = same(stored.ending, now.ending);
+    const bool applies = digest_equal(stored.ending, now.ending);
     bool repaired = applies || path_remove(MANIFEST_FILE);
     for (int i = 0; repaired && i < OUTPUT_COUNT; i++) {
         const bool listed = applies && *stored.outputs[i].text;
-        if (listed && same(stored.outputs[i], now.outputs[i]))
+        if (listed && digest_equal(stored.outputs[i], now.outputs[i]))
             continue;
         if (listed)
             notice("%s is damaged or missing; making it again", OUTPUTS[i].name);
@@ -162,8 +158,8 @@ bool folder_is_finished(const run_context *run, const search_history *history) {
     if (!*stored.ending.text)
         return false;
     const run_manifest now = manifest_now(run, history);
-    bool holds = same(stored.ending, now.ending);
+    bool holds = digest_equal(stored.ending, now.ending);
     for (int i = 0; i < OUTPUT_COUNT; i++)
-        holds = holds && same(stored.outputs[i], now.outputs[i]);
+        holds = holds && digest_equal(stored.outputs[i], now.outputs[i]);
     return holds;
 }

@@ -104,54 +104,65 @@ bool make_prepare(const run_context *run, const char *root, int workers) {
     return true;
 }
 
-/* Where a tool has said why it failed, Make's lines about that only point at the rules. But Make
- * alone can say that a tool died of a signal, or that a file has no rule. */
+static bool matches(const char *line, const char *pattern) {
+    return fnmatch(pattern, line, 0) == 0;
+}
+
+/* "[rule: target] Error 1" follows a tool's own message, "Waiting for unfinished jobs...." follows
+ * that, and a list of jobs is called missing when what it is made from fails. */
+static bool says_nothing_new(const char *line) {
+    return !*line || matches(line, "make*\\[*] * [0-9]*") || matches(line, "make*....") ||
+           strstr(line, "/jobs.mk: ");
+}
+
+/* Only Make can say that a tool died of a signal, as in "[rule: target] Killed". */
 static void pass_on_complaints(char *complaints) {
     for (char *line; (line = strsep(&complaints, "\n"));) {
-        if (!is_verbose() && (fnmatch("make*\\[*] * [0-9]*", line, 0) == 0 ||
-                              fnmatch("make*....", line, 0) == 0 || strstr(line, "/jobs.mk: ")))
+        if (says_nothing_new(line))
             continue;
-        char *cause =
-            is_verbose() || fnmatch("make*\\[*: *] *", line, 0) ? nullptr : strrchr(line, ']');
-        if (cause) {
+        if (matches(line, "make*\\[*: *] *")) {
+            char *cause = strrchr(line, ']');
             *cause++ = '\0';
             notice("cannot make%s:%s", strrchr(line, ' '), cause);
-        } else if (*line) {
+        } else {
             fprintf(stderr, "%s\n", line);
         }
     }
 }
 
-static bool make(display *screen, const char *rules) {
+static file_path rules_file(const char *name) {
+    return path_of("%s/stages/run/%s", getenv("CROW_ROOT"), name);
+}
+
+/* `more_rules` may be nullptr. */
+static bool make(display *screen, const char *rules, const char *more_rules) {
     const int next = screen->history->iterations;
     set_number("CROW_ITERATION", next);
     set_text("CROW_PREVIOUS", next ? path_of("%d", next - 1).text : "");
-    const char *root = getenv("CROW_ROOT");
-    const file_path first = path_of("%s/stages/run/%s", root, rules),
-                    jobs = path_of("%s/stages/run/jobs.mk", root);
     /* The recipes turn their errors to Make's output, so those show at once. */
     const child_setup setup = {.output = STDERR_FILENO, .errors = capture_open()};
     const bool made =
-        child_run(NAMES("make", "-f", first.text, "-f", jobs.text), &setup, display_tick, screen);
+        child_run(NAMES("make", "-f", rules_file("jobs.mk").text, "-f", rules_file(rules).text,
+                        more_rules ? "-f" : nullptr, rules_file(more_rules ? more_rules : "").text),
+                  &setup, display_tick, screen);
     display_clear_bar(screen);
     char *complaints = capture_close(setup.errors, nullptr);
-    pass_on_complaints(complaints);
+    if (is_verbose())
+        fputs(complaints, stderr);
+    else
+        pass_on_complaints(complaints);
     free(complaints);
     return made;
 }
 
 bool make_iteration(display *screen) {
-    return make(screen, "iteration.mk");
-}
-
-bool make_finalists(display *screen) {
-    return make(screen, "finalists.mk");
+    return make(screen, "iteration.mk", nullptr);
 }
 
 bool make_outputs(display *screen) {
-    return make(screen, "model.mk");
+    return make(screen, "finalists.mk", "model.mk");
 }
 
 bool make_figures(display *screen) {
-    return make(screen, "figures.mk");
+    return make(screen, "figures.mk", nullptr);
 }

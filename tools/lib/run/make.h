@@ -16,7 +16,6 @@ int make_jobs_asked(void);
 [[nodiscard]] bool make_iteration(display *screen);
 
 /* The finalists, the winner, the model and the other outputs. */
-[[nodiscard]] bool make_finalists(display *screen);
 [[nodiscard]] bool make_outputs(display *screen);
 
 /* An experiment's own figures and tables. */
