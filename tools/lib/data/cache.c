@@ -62,9 +62,10 @@ static void remove_partial_files(const char *folder) {
     DIR *listing = opendir(folder);
     if (!listing)
         return;
-    for (const struct dirent *entry; (entry = readdir(listing));)
+    const int descriptor = dirfd(listing);
+    for (const struct dirent *entry; descriptor >= 0 && (entry = readdir(listing));)
         if (fnmatch("*.part", entry->d_name, 0) == 0)
-            unlinkat(dirfd(listing), entry->d_name, 0);
+            unlinkat(descriptor, entry->d_name, 0);
     closedir(listing);
 }
 
