@@ -41,6 +41,8 @@ static void *serve(void *context) {
 /* Checks that every reply was asked for, and how many of the requests were for the rest. */
 static bool download_given(const char *const *replies, int resumed) {
     server site = {socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), replies, 0, 0};
+    if (site.socket < 0)
+        abort();
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     socklen_t size = sizeof address;
     assert_int_equal(bind(site.socket, (struct sockaddr *)&address, size), 0);

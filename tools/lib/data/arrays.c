@@ -83,7 +83,7 @@ static char *label_at(const npy_array *labels, size_t row) {
 
 bool arrays_add(array_set *set, span name, const npy_array *pictures, const npy_array *labels,
                 split_kind split) {
-    raster picture;
+    raster picture = {};
     if (!shape_of_pictures(pictures, &picture))
         return false;
     const size_t count = pictures->sizes[0], total = set->pictures.count + count;

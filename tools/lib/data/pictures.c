@@ -73,10 +73,12 @@ picture_list pictures_in(const tree *files) {
     return pictures;
 }
 
-static const picture_decoder *load_decoder(void) {
-    static const picture_decoder *decoder;
+/* Set before any thread starts, where a picture needs it. */
+static const picture_decoder *decoder;
+
+static bool load_decoder(void) {
     if (decoder)
-        return decoder;
+        return true;
     void *library = dlopen("pictures.so", RTLD_NOW);
     const picture_decoder *found = library ? dlsym(library, "crow_decoder") : nullptr;
     if (!found)
@@ -108,7 +110,7 @@ static bool measure(const tree *files, int index, raster *header) {
         return true;
     }
     mapping file;
-    const bool measured = map_picture(files, index, &file) && load_decoder()->measure(file, header);
+    const bool measured = map_picture(files, index, &file) && decoder->measure(file, header);
     mapping_close(&file);
     return measured;
 }
@@ -131,7 +133,6 @@ bool pictures_usual_side(picture_list pictures, int *side) {
 }
 
 typedef struct {
-    const picture_decoder *decoder;
     picture_list pictures;
     shape image;
     pixel_range range;
@@ -173,14 +174,14 @@ static bool convert_raster(const decoding *job, int i, const raster *picture, ma
     /* An ordinary 16-bit photo, whose colour profile libvips applies. */
     if (file.size && picture->type.kind == 'u' && picture->type.bytes == 2 &&
         pixel_range_equal(range, (pixel_range){0, UINT16_MAX}))
-        return job->decoder->decode(file, image.height, image.width, rgb);
+        return decoder->decode(file, image.height, image.width, rgb);
     if (!needs_resizing(picture, image)) {
         raster_to_rgb(picture, range, rgb);
         return true;
     }
     uint8_t *whole = allocate(shape_size(own), 1);
     raster_to_rgb(picture, range, whole);
-    const bool resized = job->decoder->resize(whole, own, image.height, image.width, rgb);
+    const bool resized = decoder->resize(whole, own, image.height, image.width, rgb);
     free(whole);
     return resized;
 }
@@ -193,12 +194,12 @@ static void note_content(const decoding *job, int i, const void *bytes, size_t s
 static bool decode_file(const decoding *job, int i, mapping file, uint8_t *rgb) {
     note_content(job, i, file.bytes, file.size);
     raster picture;
-    if (!job->decoder->measure(file, &picture))
+    if (!decoder->measure(file, &picture))
         return false;
     if (!number_is_deep(picture.type))
-        return job->decoder->decode(file, job->image.height, job->image.width, rgb);
+        return decoder->decode(file, job->image.height, job->image.width, rgb);
     const bool decoded =
-        job->decoder->read_values(file, &picture) && convert_raster(job, i, &picture, file, rgb);
+        decoder->read_values(file, &picture) && convert_raster(job, i, &picture, file, rgb);
     free((void *)picture.values);
     return decoded;
 }
@@ -253,7 +254,7 @@ static bool needs_decoder(picture_list pictures, shape image) {
 static bool decode_all(decoding *job) {
     if (job->image.channels != 1 && job->image.channels != 3)
         return fail("pictures have one channel or three, not %d", job->image.channels);
-    if (needs_decoder(job->pictures, job->image) && !(job->decoder = load_decoder()))
+    if (needs_decoder(job->pictures, job->image) && !load_decoder())
         return false;
     const int wanted = smaller(usable_cores(), job->pictures.count) - 1;
     pthread_t helpers[CPU_SETSIZE];

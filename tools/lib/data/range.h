@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cjson/cJSON.h>
-#include <stddef.h>
+#include <math.h>
 #include <stdint.h>
 
 /* The values that become 0 and 255. It never applies to 8-bit pictures, and is {0, 0} for a data
@@ -22,7 +22,7 @@ static inline bool pixel_range_equal(pixel_range a, pixel_range b) {
 /* Linear, clipped and rounded. NaN becomes 0. */
 static inline uint8_t pixel_range_map(pixel_range range, double value) {
     const double level = (value - range.low) * (255 / (range.high - range.low));
-    return level >= 255 ? 255 : level > 0 ? (uint8_t)(level + 0.5) : 0;
+    return level >= 255 ? 255 : level > 0 ? (uint8_t)lround(level) : 0;
 }
 
 /* A range for pictures with these lowest and highest values. It passes over the most extreme

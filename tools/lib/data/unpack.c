@@ -139,8 +139,9 @@ static bool open_spool(tree *files, const char *scratch) {
         return false;
     char *name = text_format("%s/spool.XXXXXX", scratch);
     files->spool = mkstemp(name);
-    bool opened = (files->spool >= 0 && unlink(name) == 0) ||
-                  fail("cannot write in %s: %s", scratch, strerror(errno));
+    const bool opened = files->spool >= 0 && unlink(name) == 0;
+    if (!opened)
+        fail("cannot write in %s: %s", scratch, strerror(errno));
     free(name);
     return opened;
 }

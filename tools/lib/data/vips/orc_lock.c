@@ -11,7 +11,7 @@ void orc_program_free(void *program);
 static pthread_mutex_t code_memory = PTHREAD_MUTEX_INITIALIZER;
 
 int orc_program_compile(void *program) {
-    typeof(orc_program_compile) *real = dlsym(RTLD_NEXT, __func__);
+    int (*real)(void *) = dlsym(RTLD_NEXT, __func__);
     pthread_mutex_lock(&code_memory);
     const int result = real(program);
     pthread_mutex_unlock(&code_memory);
@@ -19,7 +19,7 @@ int orc_program_compile(void *program) {
 }
 
 void orc_program_free(void *program) {
-    typeof(orc_program_free) *real = dlsym(RTLD_NEXT, __func__);
+    void (*real)(void *) = dlsym(RTLD_NEXT, __func__);
     pthread_mutex_lock(&code_memory);
     real(program);
     pthread_mutex_unlock(&code_memory);
