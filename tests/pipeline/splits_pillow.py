@@ -23,7 +23,7 @@ def scene(seed, size=(120, 90)):
         Image.fromarray(rng.integers(0, 256, (cells, cells, 3), np.uint8)).resize(size, Image.BICUBIC)
         for cells in (4, 8, 16, 32)
     ]
-    return Image.fromarray(np.mean(layers, axis=0).astype(np.uint8))
+    return Image.fromarray(np.mean([np.asarray(layer) for layer in layers], axis=0).astype(np.uint8))
 
 
 def save(picture, name):
@@ -92,7 +92,7 @@ def many_copies_of_few():
 def videos():
     """The camera pans so far that a video's last frame shares nothing with its first."""
     for seed, frames in enumerate((40, 14, 18, 20, 20, 20)):
-        view = Image.fromarray(np.hstack([scene(10 * seed + part) for part in range(4)]))
+        view = Image.fromarray(np.hstack([np.asarray(scene(10 * seed + part)) for part in range(4)]))
         for frame in range(frames):
             save(view.crop((8 * frame, 0, 8 * frame + 90, 90)), f"{'ab'[seed // 3]}/{seed}.{frame}.jpg")
     data = imported()
@@ -162,7 +162,7 @@ def without_the_record():
 
 def bridge():
     """Later frames show that a training and a test photo are of one view."""
-    views = [Image.fromarray(np.hstack([scene(seed), scene(100 + seed)])) for seed in range(20)]
+    views = [Image.fromarray(np.hstack([np.asarray(scene(s)) for s in (seed, 100 + seed)])) for seed in range(20)]
     for seed, view in enumerate(views):
         for left in (0, 90):
             save(view.crop((left, 0, left + 90, 90)), f"{'ab'[seed % 2]}/{seed}.{left}.png")
