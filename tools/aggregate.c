@@ -2,11 +2,10 @@
 #include "base/options.h"
 #include "run/iteration.h"
 
-static const char USAGE[] = "N\n"
-                            "Takes the results of an iteration into the crows' memories, in the "
-                            "run in the current folder.\n"
-                            "Writes iterations/N/record.json, which has its rows of the history, "
-                            "and iterations/N/state.json.";
+static const char USAGE[] =
+    "N\n"
+    "Takes the results of iteration N into the crows' memories, in the run in the current folder.\n"
+    "Writes iterations/N/record.json, with its rows of the history, and iterations/N/state.json.";
 
 int main(int argc, char **argv) {
     const int iteration = options_parse_index(argc, argv, USAGE);

@@ -5,8 +5,8 @@
 static const char USAGE[] =
     "N\n"
     "Moves the flock of the run in the current folder by one iteration. Writes each move to\n"
-    "iterations/N/flock.json, a job for each network without a result, and their list to "
-    "iterations/N/jobs.mk.";
+    "iterations/N/flock.json, a job for each network without a result, and the list of those\n"
+    "results to iterations/N/jobs.mk.";
 
 int main(int argc, char **argv) {
     const int iteration = options_parse_index(argc, argv, USAGE);

@@ -1,4 +1,4 @@
-/* What a run tells its user. Progress goes to standard error, and results to standard output. */
+/* What a run tells its user of its progress: on standard error as it goes, and through `status`. */
 #pragma once
 
 #include "run/forecast.h"

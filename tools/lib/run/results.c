@@ -4,14 +4,6 @@
 #include "run/finalists.h"
 #include "run/winner.h"
 
-static bool open_data(run_results *results) {
-    const data_facts *facts = &results->run->setting.data;
-    return !run_trains(results->run) ||
-           (dataset_open(&results->data, facts->file) &&
-            (digest_equal(results->data.fingerprint, facts->fingerprint) ||
-             fail("%s is not the run's data", facts->file)));
-}
-
 static bool predictions_fit_the_data(const job_result *result, const dataset *data) {
     bool fit =
         result->first_image == data->test.first && result->prediction_count == data->test.count;
@@ -21,12 +13,19 @@ static bool predictions_fit_the_data(const job_result *result, const dataset *da
     return fit || fail("the final training's predictions are not for the run's data");
 }
 
+bool results_open_data(const run_results *results, dataset *data) {
+    const data_facts *facts = &results->run->setting.data;
+    return dataset_open(data, facts->file) &&
+           (digest_equal(data->fingerprint, facts->fingerprint) ||
+            fail("%s is not the run's data", facts->file)) &&
+           (!results->final.count || predictions_fit_the_data(&results->final_result, data));
+}
+
 static bool read_final(run_results *results) {
     const training_row *final = results->final.rows;
     const file_path stem = job_stem(final->job);
     if (!*final->outcome.failure)
-        return result_read(stem.text, final->job, &results->final_result) &&
-               predictions_fit_the_data(&results->final_result, &results->data);
+        return result_read(stem.text, final->job, &results->final_result);
     /* So that a machine with more memory tries again. */
     return path_remove(path_of("%s.result", stem.text).text) &&
            fail("the final training of %s failed: %s", results->winner.text,
@@ -36,7 +35,7 @@ static bool read_final(run_results *results) {
 bool results_read(run_results *results, const run_context *run) {
     *results = (run_results){.run = run, .history = history_read(run)};
     results->finalists = finalists_rows(run, &results->history);
-    if (!open_data(results) || !training_rows_collect(run, &results->finalists) ||
+    if (!training_rows_collect(run, &results->finalists) ||
         !winner_find(run, &results->history, &results->winner))
         return false;
     results->final = winner_final_rows(run, &results->history, &results->winner);
@@ -45,7 +44,6 @@ bool results_read(run_results *results, const run_context *run) {
 }
 
 void results_free(run_results *results) {
-    dataset_close(&results->data);
     history_free(&results->history);
     training_rows_free(&results->finalists);
     training_rows_free(&results->final);

@@ -7,7 +7,6 @@
 
 typedef struct {
     const run_context *run;
-    dataset data; /* open in a run that trains */
     search_history history;
     training_rows finalists; /* with the random networks; or the rows of LIST */
     genome_text winner;
@@ -18,6 +17,10 @@ typedef struct {
 /* Fails where a result is missing, or the final training failed. Free `results` also then. */
 [[nodiscard]] bool results_read(run_results *results, const run_context *run);
 void results_free(run_results *results);
+
+/* Opens the data set file of a run that trains, which the summary and the predictions need. Close
+ * it also after a failure. */
+[[nodiscard]] bool results_open_data(const run_results *results, dataset *data);
 
 /* The model's file among the jobs, in a run that makes one. */
 file_path results_model_path(const run_results *results);

@@ -112,13 +112,11 @@ bool results_write_front(const run_results *results, const char *path) {
     return written;
 }
 
-bool results_write_predictions(const run_results *results, const char *path) {
-    if (!results->final.count)
-        return fail("this run makes no model");
+static bool write_predictions(const run_results *results, const dataset *data, const char *path) {
     const job_result *result = &results->final_result;
-    char *const *names = results->data.class_names;
+    char *const *names = data->class_names;
     source_notes notes = {};
-    bool written = dataset_read_notes(&results->data, &notes);
+    bool written = dataset_read_notes(data, &notes);
     prediction_line *lines = allocate(result->prediction_count, sizeof *lines);
     for (int i = 0; i < result->prediction_count; i++) {
         const test_answer *answer = &result->predictions[i];
@@ -136,5 +134,14 @@ bool results_write_predictions(const run_results *results, const char *path) {
                                            sizeof *lines, path);
     free(lines);
     notes_free(&notes);
+    return written;
+}
+
+bool results_write_predictions(const run_results *results, const char *path) {
+    dataset data = {};
+    const bool written = (results->final.count || fail("this run makes no model")) &&
+                         results_open_data(results, &data) &&
+                         write_predictions(results, &data, path);
+    dataset_close(&data);
     return written;
 }

@@ -89,9 +89,8 @@ static void add_winner(run_summary *summary, const run_results *results) {
 
 /* A result keeps only the probability of each answer. That gives all of a scorecard but the loss
  * and the paper's measure, which the outcome has for the whole split. */
-static scorecard score_predictions(const run_results *results, const bool *left_out) {
-    const dataset *data = &results->data;
-    const job_result *result = &results->final_result;
+static scorecard score_predictions(const job_result *result, const dataset *data,
+                                   const bool *left_out) {
     float *probabilities = allocate((size_t)data->test.count * data->classes, sizeof(float));
     for (int i = 0; i < data->test.count; i++)
         probabilities[(ptrdiff_t)i * data->classes + result->predictions[i].predicted] =
@@ -110,7 +109,7 @@ static scorecard score_predictions(const run_results *results, const bool *left_
     return card;
 }
 
-static bool add_model(run_summary *summary, const run_results *results) {
+static bool add_model(run_summary *summary, const run_results *results, const dataset *data) {
     model kept;
     if (!model_load(&kept, results_model_path(results).text))
         return false;
@@ -121,14 +120,14 @@ static bool add_model(run_summary *summary, const run_results *results) {
     summary->calibration_pictures = results->run->setting.data.held_out;
     summary->final_epochs = results->final.rows->spec.epochs;
 
-    scorecard all = score_predictions(results, nullptr);
+    scorecard all = score_predictions(&results->final_result, data, nullptr);
     summary->test = (accuracy_pair){{all.accuracy, all.accuracy_interval},
                                     {all.balanced_accuracy, all.balanced_accuracy_interval}};
     summary->test_per_output = all.per_output;
     summary->test_images = all.pictures;
     scorecard_free(&all);
-    bool *copies = earlier_copies_in(&results->data, results->data.test);
-    summary->test_score = score_predictions(results, copies);
+    bool *copies = earlier_copies_in(data, data->test);
+    summary->test_score = score_predictions(&results->final_result, data, copies);
     free(copies);
     return true;
 }
@@ -228,12 +227,12 @@ static run_summary summary_of_settings(const run_settings *settings) {
                          .iterations = NAN};
 }
 
-bool results_write_summary(const run_results *results, const char *path) {
+static bool write_summary(const run_results *results, const dataset *data, const char *path) {
     const run_context *run = results->run;
     validation_trials trials = {NAN, NAN};
     if (run_trains(run))
-        trials = (validation_trials){validation_facts_of(&results->data, false).trials,
-                                     validation_facts_of(&results->data, true).trials};
+        trials = (validation_trials){validation_facts_of(data, false).trials,
+                                     validation_facts_of(data, true).trials};
     run_summary summary = summary_of_settings(&run->setting);
     add_winner(&summary, results);
     add_finalists(&summary, results, trials);
@@ -243,8 +242,16 @@ bool results_write_summary(const run_results *results, const char *path) {
     else
         add_counts_of_rows(&summary, results->final.count ? &results->final : &results->finalists);
     add_cost(&summary, results);
-    const bool written =
-        (!results->final.count || add_model(&summary, results)) && summary_write(path, &summary);
+    const bool written = (!results->final.count || add_model(&summary, results, data)) &&
+                         summary_write(path, &summary);
     summary_free(&summary);
+    return written;
+}
+
+bool results_write_summary(const run_results *results, const char *path) {
+    dataset data = {};
+    const bool written = (!run_trains(results->run) || results_open_data(results, &data)) &&
+                         write_summary(results, &data, path);
+    dataset_close(&data);
     return written;
 }
