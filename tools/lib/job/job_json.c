@@ -47,9 +47,12 @@ static cJSON *job_to_json(const job_spec *job) {
 }
 
 static bool job_from_json(const cJSON *object, job_spec *job) {
-    while (!field_is(object, "kind", KIND_NAMES[job->kind]))
-        if (job->kind++ == JOB_COMMAND)
-            return fail("it has no known kind");
+    int kind = 0;
+    while (kind < COUNT_OF(KIND_NAMES) && !field_is(object, "kind", KIND_NAMES[kind]))
+        kind++;
+    if (kind == COUNT_OF(KIND_NAMES))
+        return fail("it has no known kind");
+    job->kind = kind;
     if (job->kind == JOB_TRAINING) {
         members_from_json(ALWAYS_WRITTEN, &job->training, object);
         members_from_json(WRITTEN_IF_USED, &job->training, object);

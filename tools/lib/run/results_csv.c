@@ -26,16 +26,17 @@ typedef struct {
 } prediction_line;
 
 #define TRAINING(name) MEMBER(training_line, name)
-#define TRAINING_PART(part, name) MEMBER_AS(#name, training_line, part.name)
+#define OUTCOME(name) MEMBER_AS(#name, training_line, outcome.name)
+#define COST(name) MEMBER_AS(#name, training_line, cost.name)
 #define PREDICTION(name) MEMBER(prediction_line, name)
 
 // clang-format off
 static const member TRAINING_COLUMNS[] = {
     TRAINING(role), TRAINING(iteration), TRAINING(genome), TRAINING(seed), TRAINING(epochs),
     TRAINING(images), TRAINING(image_size), TRAINING(parameters), TRAINING(flops),
-    TRAINING_PART(outcome, accuracy), TRAINING_PART(outcome, balanced_accuracy),
-    TRAINING_PART(outcome, per_output), TRAINING_PART(outcome, loss), TRAINING_PART(cost, seconds),
-    TRAINING_PART(cost, threads), TRAINING_PART(outcome, failure), {}};
+    OUTCOME(accuracy), OUTCOME(balanced_accuracy),
+    OUTCOME(per_output), OUTCOME(loss), COST(seconds),
+    COST(threads), OUTCOME(failure), {}};
 
 static const member FRONT_COLUMNS[] = {
     MEMBER(front_line, genome), MEMBER(front_line, parameters), MEMBER(front_line, flops),
@@ -46,9 +47,9 @@ static const member PREDICTION_COLUMNS[] = {
     PREDICTION(file), PREDICTION(label_name), PREDICTION(predicted_name), {}};
 // clang-format on
 
-static training_line line_of_training(const training_row *row) {
+static training_line line_of_training(const training_row *row, const char *genome_name) {
     return (training_line){.role = TRAINING_ROLE_NAMES[row->role],
-                           .genome = row->spec.genome.text,
+                           .genome = genome_name,
                            .iteration = NAN,
                            .seed = row->spec.seed,
                            .epochs = row->spec.epochs,
@@ -61,11 +62,11 @@ static training_line line_of_training(const training_row *row) {
 }
 
 static training_line line_of_candidate(const run_context *run, const history_row *row) {
-    training_line line = line_of_training(&(training_row){.role = AS_CANDIDATE,
-                                                          .spec = run_candidate_spec(run, ""),
-                                                          .outcome = row->outcome,
-                                                          .cost = row->cost});
-    line.genome = row->canonical;
+    const training_row trained = {.role = AS_CANDIDATE,
+                                  .spec = run_candidate_spec(run, row->canonical),
+                                  .outcome = row->outcome,
+                                  .cost = row->cost};
+    training_line line = line_of_training(&trained, row->canonical);
     line.iteration = row->iteration;
     if (!run_trains(run)) {
         line.seed = line.epochs = line.images = line.image_size = NAN;
@@ -83,10 +84,12 @@ bool results_write_trainings(const run_results *results, const char *path) {
     int count = 0;
     for (int i = 0; i < history->all.trainings; i++)
         lines[count++] = line_of_candidate(results->run, history_network(history, i));
-    for (int i = 0; i < results->finalists.count; i++)
-        lines[count++] = line_of_training(&results->finalists.rows[i]);
-    for (int i = 0; i < results->final.count; i++)
-        lines[count++] = line_of_training(&results->final.rows[i]);
+    const training_rows *const later[] = {&results->finalists, &results->final};
+    for (int l = 0; l < COUNT_OF(later); l++)
+        for (int i = 0; i < later[l]->count; i++) {
+            const training_row *row = &later[l]->rows[i];
+            lines[count++] = line_of_training(row, row->spec.genome.text);
+        }
     const bool written = members_write_csv(TRAINING_COLUMNS, lines, count, sizeof *lines, path);
     free(lines);
     return written;

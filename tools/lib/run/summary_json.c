@@ -11,7 +11,8 @@
 #include "run/summary.h"
 
 // clang-format off
-#define PART(part, path) MEMBER_AS(#path, run_summary, part.path)
+#define OF_COST(name) MEMBER_AS(#name, run_summary, cost.name)
+#define OF_HARDWARE(name) MEMBER_AS(#name, run_summary, hardware.name)
 
 static const member SUMMARY[] = {
     MEMBER(run_summary, goal), MEMBER(run_summary, experiment), MEMBER(run_summary, budget),
@@ -28,12 +29,12 @@ static const member SUMMARY[] = {
     MEMBER(run_summary, commit), {}};
 
 static const member COST[] = {
-    PART(cost, search_seconds), PART(cost, finalist_seconds), PART(cost, final_seconds),
-    PART(cost, search_wall_seconds), {}};
+    OF_COST(search_seconds), OF_COST(finalist_seconds), OF_COST(final_seconds),
+    OF_COST(search_wall_seconds), {}};
 
 static const member HARDWARE[] = {
-    PART(hardware, cpu), PART(hardware, cores), PART(hardware, jobs), PART(hardware, backend),
-    PART(hardware, kernels), PART(hardware, precision), {}};
+    OF_HARDWARE(cpu), OF_HARDWARE(cores), OF_HARDWARE(jobs), OF_HARDWARE(backend),
+    OF_HARDWARE(kernels), OF_HARDWARE(precision), {}};
 
 static const member STANDING[] = {
     MEMBER(standing, genome), MEMBER(standing, parameters), MEMBER(standing, fitness),
