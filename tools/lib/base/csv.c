@@ -241,8 +241,9 @@ bool csv_number(const csv_table *table, int row, int column, double *value) {
             "%s, and a decimal with one more digit",
             table->name, line, cell, mark == ',' ? "comma" : "point");
     char number[NUMBER_BYTES];
-    int length = snprintf(number, sizeof number, "%s", cell);
-    bool fits = length < NUMBER_BYTES;
+    size_t length = strnlen(cell, sizeof number - 1);
+    *(char *)mempcpy(number, cell, length) = '\0';
+    bool fits = !cell[length];
     bool percent = fits && length && number[length - 1] == '%';
     while (percent && length && strchr("% ", number[length - 1]))
         number[--length] = '\0';
