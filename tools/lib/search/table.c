@@ -1,5 +1,6 @@
 #include "search/table.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,13 +43,20 @@ static void measure_genomes(table_layout *layout) {
         layout->genome_length = longest;
 }
 
+/* Each tool of a search reads the whole table, and `strspn` is slow with so many symbols. */
+static bool has_only_genome_symbols(const char *text) {
+    while (isalnum((unsigned char)*text) || (*text && strchr("-_.", *text)))
+        text++;
+    return !*text;
+}
+
 static bool read_genome_text(const table_layout *layout, int row, genome_text *padded) {
     const char *text = csv_text(layout->csv, row, layout->genome);
     size_t length = strlen(text), wanted = layout->genome_length;
     *padded = (genome_text){0};
     if (!length) {
         fail("the genome is missing");
-    } else if (text[strspn(text, GENE_SYMBOLS "-_.")]) {
+    } else if (!has_only_genome_symbols(text)) {
         fail("write a digit or letter for each gene, and at most -, _ or . between them");
         genome_text_fault(text);
     } else if (length > wanted || (length < wanted && !layout->lost_zeros)) {
