@@ -5,11 +5,11 @@
 last_state := $(if $(CROW_PREVIOUS),iterations/$(CROW_PREVIOUS)/state.json)
 
 iterations/finalists/jobs.mk: | $(last_state)
-	$(run) "$$CROW_BIN"/enlist finalists
+	$(run) "$$CROW_BIN"/choose finalists
 
 # With TABLE or EVALUATE there are no finalists, and the best fitness wins.
 results :=
 include $(if $(CROW_TRAINS),iterations/finalists/jobs.mk)
 
 iterations/winner.json: | $(last_state) $(results)
-	$(run) "$$CROW_BIN"/enlist winner
+	$(run) "$$CROW_BIN"/choose winner

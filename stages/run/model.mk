@@ -10,7 +10,7 @@ outputs: | $(outputs)
 
 # The winner trains once more, on the training and validation pictures, and is tested.
 iterations/final/jobs.mk: | iterations/winner.json
-	$(run) "$$CROW_BIN"/enlist final
+	$(run) "$$CROW_BIN"/choose final
 
 # Make builds an included file at once, so this one is left out until Make knows the finalists.
 results :=
