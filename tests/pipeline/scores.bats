@@ -103,6 +103,11 @@ counted() {
     [[ $(mirrors twice) == *true* && $(mirrors once) == *false* ]]
 }
 
+@test "a model that never saw a mirror image does not ask for one" {
+    search MIRRORS=yes FINAL_EPOCHS=1 OUT=out
+    jq -e '.prediction_flops == .flops' out/summary.json
+}
+
 @test "status counts no trainings where none is listed yet" {
     search OUT=out
     rm -r out/iterations/{2,final,finalists,finished.json}

@@ -137,11 +137,17 @@ static bool test(const classifier *network, const dataset *data, job_result *res
     return asked;
 }
 
+/* A training too short for mirroring leaves a network that gets mirror images wrong. The jobs that
+ * hold nothing out are the paper's and those of version 0.1.0, whose stored results take both. */
+static bool takes_both_views(const training_job *job, const training *trained) {
+    return !job->single_view && (recipe_for(trained).mirrors || !job->held_out);
+}
+
 bool score_model(const training_job *job, const training *trained, const float *weights,
                  const char *path, job_result *result) {
     const dataset *data = trained->data;
     model kept = model_of(&trained->plan, weights, job->model.text, data);
-    kept.mirrors = kept.mirrors && !job->single_view;
+    kept.mirrors = kept.mirrors && takes_both_views(job, trained);
     bool done =
         (!job->held_out || calibrate(&kept, trained, job->held_out)) && model_save(&kept, path);
     const classifier network = model_classifier(&kept, trained->backend);
