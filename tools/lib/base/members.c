@@ -3,13 +3,14 @@
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/json_fields.h"
 #include "base/memory.h"
 
 char *text_copy(const char *text) {
-    return text ? text_format("%s", text) : nullptr;
+    return text ? memcpy(allocate(strlen(text) + 1, 1), text, strlen(text) + 1) : nullptr;
 }
 
 static bool is_text(const member *each) {
@@ -36,7 +37,7 @@ static void set_text(void *target, const member *each, const char *text) {
     if (each->kind == MEMBER_TEXT)
         *(char **)value = text_copy(text);
     else
-        snprintf(value, each->size, "%s", text ? text : "");
+        *(char *)mempcpy(value, text ? text : "", text ? strnlen(text, each->size - 1) : 0) = '\0';
 }
 
 static bool is_integer(double number) {
@@ -70,8 +71,12 @@ void members_to_json(const member *members, const void *source, cJSON *object, a
 }
 
 void members_from_json(const member *members, void *target, const cJSON *object) {
+    /* Fields are written in the members' order, so the next one seldom needs a search. */
+    const cJSON *next = cJSON_IsObject(object) ? object->child : nullptr;
     for (const member *each = members; each->name; each++) {
-        const cJSON *value = field(object, each->name);
+        const cJSON *value =
+            next && strcmp(next->string, each->name) == 0 ? next : field(object, each->name);
+        next = value ? value->next : next;
         if (is_text(each))
             set_text(target, each, cJSON_GetStringValue(value));
         else
@@ -129,4 +134,46 @@ void members_free(const member *members, void *target) {
             free(*text);
             *text = nullptr;
         }
+}
+
+void members_free_rows(const member *members, void *rows, int count, size_t size) {
+    for (int row = 0; rows && row < count; row++)
+        members_free(members, (char *)rows + row * size);
+    free(rows);
+}
+
+int *members_find_columns(const member *members, const char *const *needed, csv_table *table) {
+    int count = 0, needed_count = 0;
+    while (members[count].name)
+        count++;
+    while (needed[needed_count])
+        needed_count++;
+    int *columns = allocate(count + needed_count, sizeof *columns);
+    if (!csv_find_header(table, needed, needed_count, columns)) {
+        free(columns);
+        return nullptr;
+    }
+    for (int i = 0; i < count; i++)
+        columns[i] = csv_column(table, members[i].name);
+    return columns;
+}
+
+void *members_read_csv(const member *members, const char *const *needed, size_t size,
+                       const char *path, int *count) {
+    csv_table table;
+    *count = 0;
+    if (!csv_read(&table, path))
+        return nullptr;
+    int *columns = members_find_columns(members, needed, &table);
+    char *rows = allocate(table.row_count, size);
+    bool valid = columns;
+    for (int row = 0; valid && row < table.row_count; row++)
+        valid = members_from_csv(members, rows + row * size, &table, row, columns);
+    if (valid)
+        *count = table.row_count;
+    else
+        members_free_rows(members, rows, table.row_count, size);
+    free(columns);
+    csv_release(&table);
+    return valid ? rows : nullptr;
 }

@@ -51,7 +51,19 @@ void members_from_json(const member *members, void *target, const cJSON *object)
 [[nodiscard]] bool members_from_csv(const member *members, void *target, const csv_table *table,
                                     int row, const int *columns);
 
+/* Each member's place in a table whose header is the first row that has all the `needed` names,
+ * in a new array. `needed` ends with nullptr. Gives nullptr where there is no such row. */
+[[nodiscard]] int *members_find_columns(const member *members, const char *const *needed,
+                                        csv_table *table);
+
+/* A new array with a struct of `size` bytes for each line of the file, or nullptr on a failure. */
+[[nodiscard]] void *members_read_csv(const member *members, const char *const *needed, size_t size,
+                                     const char *path, int *count);
+
 void members_free(const member *members, void *target);
+
+/* Frees each of the structs, and then their array. */
+void members_free_rows(const member *members, void *rows, int count, size_t size);
 
 /* A new string, or nullptr for nullptr. */
 char *text_copy(const char *text);

@@ -1,4 +1,5 @@
 #include "report/page.h"
+#include "run/result_lines.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -126,27 +127,23 @@ static void put_search(FILE *page, const record *run) {
 }
 
 static bool put_front_table(FILE *page, const record *run) {
-    csv_table front;
-    int columns[3];
-    bool read = csv_read(&front, path_of("%s/front.csv", run->folder).text) &&
-                csv_find_header(&front, NAMES("parameters", "fitness", "genome"), 3, columns);
+    int count;
+    front_line *front = front_csv_read(path_of("%s/front.csv", run->folder).text, &count);
+    if (!front)
+        return false;
     text_table table = {0};
     bool accuracy = record_has_accuracy(run);
     text_table_columns(&table, "", NAMES("Parameters", accuracy ? "Error" : "Fitness", "Genome"));
-    for (int row = 0; read && row < front.row_count; row++) {
-        double parameters = NAN, fitness = NAN;
-        read = csv_number(&front, row, columns[0], &parameters) &&
-               csv_number(&front, row, columns[1], &fitness);
-        text_table_add(&table, grouped(parameters));
-        text_table_add(&table, accuracy ? phrase_of("%.2f%%", 100 - 100 * fitness)
-                                        : phrase_of("%g", fitness));
-        text_table_add_text(&table, csv_text(&front, row, columns[2]));
+    for (const front_line *line = front; line < front + count; line++) {
+        text_table_add(&table, grouped(line->parameters));
+        text_table_add(&table, accuracy ? phrase_of("%.2f%%", 100 - 100 * line->fitness)
+                                        : phrase_of("%g", line->fitness));
+        text_table_add_text(&table, line->genome ? line->genome : "");
     }
-    if (read)
-        text_table_put_html(page, &table);
+    text_table_put_html(page, &table);
     text_table_release(&table);
-    csv_release(&front);
-    return read;
+    front_lines_free(front, count);
+    return true;
 }
 
 static void put_front(FILE *page, const record *run) {

@@ -8,6 +8,7 @@
 #include "render/text_table.h"
 #include "render/thumbnail.h"
 #include "report/page.h"
+#include "run/result_lines.h"
 #include "settings/layout.h"
 
 /* Past MOST_CLASSES, the matrix keeps the classes with the most mistakes. */
@@ -27,36 +28,28 @@ typedef struct {
     int count;
 } test_results;
 
-static bool read_answer(answer *read, const csv_table *file, int row, const int *columns,
-                        const dataset *data) {
-    double cells[4];
-    const double limits[4] = {dataset_images(data) - 1, data->classes - 1, data->classes - 1,
-                              1.001};
-    for (int i = 0; i < COUNT_OF(cells); i++) {
-        if (!csv_number(file, row, columns[i], &cells[i]))
-            return false;
-        if (cells[i] < 0 || cells[i] > limits[i])
-            return fail("%s, line %d: %g is out of range", file->name, file->rows[row].line,
-                        cells[i]);
-    }
-    *read = (answer){(int)cells[0], (int)cells[1], (int)cells[2], cells[3]};
-    return true;
+static bool fits_the_data(const prediction_line *line, const dataset *data) {
+    return line->image >= 0 && line->image < dataset_images(data) && line->label >= 0 &&
+           line->label < data->classes && line->predicted >= 0 && line->predicted < data->classes &&
+           line->probability >= 0 && line->probability <= 1.001;
 }
 
 /* Passes over the copies that the headline leaves out. */
 static bool read_answers(test_results *test, const record *run) {
-    csv_table file;
-    int columns[4];
-    bool read =
-        csv_read(&file, path_of("%s/predictions.csv", run->folder).text) &&
-        csv_find_header(&file, NAMES("image", "label", "predicted", "probability"), 4, columns);
-    test->answers = allocate(file.row_count, sizeof *test->answers);
-    for (int row = 0; read && row < file.row_count; row++) {
-        answer *next = &test->answers[test->count];
-        read = read_answer(next, &file, row, columns, &test->data);
-        test->count += read && !dataset_has_earlier_copy(&test->data, next->image);
+    const file_path path = path_of("%s/predictions.csv", run->folder);
+    int count;
+    prediction_line *lines = predictions_csv_read(path.text, &count);
+    bool read = lines;
+    test->answers = allocate(count, sizeof *test->answers);
+    for (int i = 0; read && i < count; i++) {
+        const prediction_line *line = &lines[i];
+        read = fits_the_data(line, &test->data) ||
+               fail("%s: a number in the row of image %d is out of range", path.text, line->image);
+        if (read && !dataset_has_earlier_copy(&test->data, line->image))
+            test->answers[test->count++] =
+                (answer){line->image, line->label, line->predicted, line->probability};
     }
-    csv_release(&file);
+    prediction_lines_free(lines, count);
     return read;
 }
 

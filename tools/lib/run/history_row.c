@@ -26,6 +26,11 @@ static const member RECORD_FIELDS[] = {
 static const member RECORD_HEAD[] = {
     MEMBER(iteration_record, started), MEMBER(iteration_record, wall_seconds),
     MEMBER(iteration_record, cut), {}};
+
+static const history_row EMPTY_ROW = {
+    .parameters = NAN, .flops = NAN, .target = NAN, .aware = NAN, .distance = NAN, .range = NAN,
+    .flight_length = NAN, .outcome = NO_OUTCOME, .cost = {.seconds = NAN, .threads = NAN},
+    .fitness = NAN, .memory_fitness = NAN, .memory_per_output = NAN};
 // clang-format on
 
 static void row_from_json(history_row *row, const cJSON *object) {
@@ -43,8 +48,7 @@ static void row_to_json(const history_row *row, cJSON *object) {
 history_row *history_rows_add(history_rows *list) {
     list->rows = with_room_for_one_more(list->rows, list->count, sizeof *list->rows);
     history_row *row = &list->rows[list->count++];
-    *row = (history_row){.memory_per_output = NAN};
-    row_from_json(row, nullptr);
+    *row = EMPTY_ROW;
     return row;
 }
 
@@ -64,13 +68,11 @@ bool history_csv_write(const char *path, const history_rows *list) {
 }
 
 bool history_csv_parse(csv_table *table, history_rows *list, bool *cut) {
-    static const char *const REQUIRED[] = {"method", "genome", "iteration", "crow", "fitness"};
-    int columns[COUNT_OF(CSV_COLUMNS)];
     *list = (history_rows){};
-    if (!csv_find_header(table, REQUIRED, COUNT_OF(REQUIRED), columns))
+    int *columns = members_find_columns(
+        CSV_COLUMNS, NAMES("method", "genome", "iteration", "crow", "fitness"), table);
+    if (!columns)
         return false;
-    for (int i = 0; CSV_COLUMNS[i].name; i++)
-        columns[i] = csv_column(table, CSV_COLUMNS[i].name);
     *cut = table->ends_mid_line && table->row_count &&
            table->rows[table->row_count - 1].cell_count < table->header.cell_count;
     bool valid = true;
@@ -81,6 +83,7 @@ bool history_csv_parse(csv_table *table, history_rows *list, bool *cut) {
                 ((row->method && row->genome) ||
                  fail("%s, line %d: the method or the genome is missing", table->name, row->line));
     }
+    free(columns);
     if (!valid)
         history_rows_free(list);
     return valid;

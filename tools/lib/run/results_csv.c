@@ -1,51 +1,11 @@
-/* trainings.csv, front.csv and predictions.csv. docs/formats.md describes their columns. The lines
- * only borrow their texts. */
+/* From a run's results to the lines of its CSV files, which only borrow their texts. */
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "job/trainings_csv.h"
+#include "run/result_lines.h"
 #include "run/results.h"
 #include "search/pareto.h"
-
-/* A candidate that is looked up or goes to a command has no recipe, so each number may be NaN. */
-typedef struct {
-    const char *role, *genome;
-    double iteration, seed, epochs, images, image_size, parameters, flops;
-    job_outcome outcome;
-    job_cost cost;
-} training_line;
-
-typedef struct {
-    const char *genome;
-    double parameters, flops, fitness, error;
-} front_line;
-
-typedef struct {
-    int image, label, predicted;
-    double probability;
-    const char *file, *label_name, *predicted_name;
-} prediction_line;
-
-#define TRAINING(name) MEMBER(training_line, name)
-#define OUTCOME(name) MEMBER_AS(#name, training_line, outcome.name)
-#define COST(name) MEMBER_AS(#name, training_line, cost.name)
-#define PREDICTION(name) MEMBER(prediction_line, name)
-
-// clang-format off
-static const member TRAINING_COLUMNS[] = {
-    TRAINING(role), TRAINING(iteration), TRAINING(genome), TRAINING(seed), TRAINING(epochs),
-    TRAINING(images), TRAINING(image_size), TRAINING(parameters), TRAINING(flops),
-    OUTCOME(accuracy), OUTCOME(balanced_accuracy),
-    OUTCOME(per_output), OUTCOME(loss), COST(seconds),
-    COST(threads), OUTCOME(failure), {}};
-
-static const member FRONT_COLUMNS[] = {
-    MEMBER(front_line, genome), MEMBER(front_line, parameters), MEMBER(front_line, flops),
-    MEMBER(front_line, fitness), MEMBER(front_line, error), {}};
-
-static const member PREDICTION_COLUMNS[] = {
-    PREDICTION(image), PREDICTION(label), PREDICTION(predicted), PREDICTION(probability),
-    PREDICTION(file), PREDICTION(label_name), PREDICTION(predicted_name), {}};
-// clang-format on
 
 static training_line line_of_training(const training_row *row, const char *genome_name) {
     return (training_line){.role = TRAINING_ROLE_NAMES[row->role],
@@ -90,7 +50,7 @@ bool results_write_trainings(const run_results *results, const char *path) {
             const training_row *row = &later[l]->rows[i];
             lines[count++] = line_of_training(row, row->spec.genome.text);
         }
-    const bool written = members_write_csv(TRAINING_COLUMNS, lines, count, sizeof *lines, path);
+    const bool written = trainings_csv_write(path, lines, count);
     free(lines);
     return written;
 }
@@ -109,7 +69,7 @@ bool results_write_front(const run_results *results, const char *path) {
         lines[i] = (front_line){row->canonical, row->parameters, row->flops, row->fitness,
                                 round((1 - row->fitness) * 1e12) / 1e12};
     }
-    const bool written = members_write_csv(FRONT_COLUMNS, lines, count, sizeof *lines, path);
+    const bool written = front_csv_write(path, lines, count);
     free(lines);
     free(points);
     return written;
@@ -133,8 +93,7 @@ static bool write_predictions(const run_results *results, const dataset *data, c
                               .label_name = names[answer->label],
                               .predicted_name = names[answer->predicted]};
     }
-    written = written && members_write_csv(PREDICTION_COLUMNS, lines, result->prediction_count,
-                                           sizeof *lines, path);
+    written = written && predictions_csv_write(path, lines, result->prediction_count);
     free(lines);
     notes_free(&notes);
     return written;
