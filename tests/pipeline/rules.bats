@@ -57,7 +57,7 @@ rules() {
 @test "a tool that dies of a signal is named, without Make's own lines" {
     # The command's parent is `timeout`, and that one's is train-one.
     run conduct search EVALUATE='kill -KILL $(ps -o ppid= -p $PPID) #' GENES=2 FLOCK=1 OUT=out
-    [[ $status == 1 && ${lines[-2]} =~ ^conduct:\ cannot\ make\ jobs/[0-9a-f]+\.result:\ Killed$ ]]
+    [[ $status == 1 && ${lines[-2]} =~ ^conduct:\ cannot\ make\ jobs/[0-9a-f]+\.result:\ Killed.*-j$ ]]
     [[ $output != *'***'* ]]
 }
 

@@ -18,7 +18,7 @@
 
 constexpr int CANNOT_START = 127;
 constexpr int GRACE_MILLISECONDS = 200;
-static const struct timespec TICK = {.tv_nsec = 250000000};
+static constexpr struct timespec TICK = {.tv_nsec = 250000000};
 
 static volatile sig_atomic_t running_child;
 static const char *volatile parting_line;

@@ -12,20 +12,20 @@ typedef struct {
 
 /* Starts `path`, making its folders. nullptr or "-" is standard output. A device or a pipe is
  * written directly, and a link stays a link. */
-bool output_open(output *out, const char *path);
+[[nodiscard]] bool output_open(output *out, const char *path);
 
 /* Puts the file in place; fails, leaving the old one, if any write to the stream failed. */
-bool output_commit(output *out);
+[[nodiscard]] bool output_commit(output *out);
 
 /* Drops what was written. */
 void output_abandon(output *out);
 
-bool file_write(const char *path, const void *bytes, size_t size);
+[[nodiscard]] bool file_write(const char *path, const void *bytes, size_t size);
 
 /* The whole file with a NUL after it, or nullptr. "-" is standard input; `size` may be nullptr. */
-char *file_read(const char *path, size_t *size);
+[[nodiscard]] char *file_read(const char *path, size_t *size);
 
 bool file_exists(const char *path);
 
 /* Makes `path` and the folders above it. */
-bool folder_make(const char *path);
+[[nodiscard]] bool folder_make(const char *path);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <libgen.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -123,7 +124,9 @@ static void pass_on_complaints(char *complaints) {
         if (matches(line, "make*\\[*: *] *")) {
             char *cause = strrchr(line, ']');
             *cause++ = '\0';
-            notice("cannot make%s:%s", strrchr(line, ' '), cause);
+            notice("cannot make%s:%s%s", strrchr(line, ' '), cause,
+                   strstr(cause, strsignal(SIGKILL)) ? "; if memory ran out, go on with a lower -j"
+                                                     : "");
         } else {
             fprintf(stderr, "%s\n", line);
         }
