@@ -7,6 +7,8 @@
 #include "base/error.h"
 #include "support/unit.h"
 
+#undef fail /* cmocka has one too */
+
 static int exit_status_after(failure_kind kind, const char *line) {
     fflush(nullptr);
     if (fork() == 0) {
@@ -31,7 +33,7 @@ static void a_later_failure_has_its_own_kind(void **) {
     fail_as(failure_cause(), "while training: %s", failure());
     assert_string_equal(failure(), "while training: first");
     assert_int_equal(failure_cause(), FAILURE_GPU_MEMORY);
-    (fail)("second");
+    fail("%s", "second");
     assert_int_equal(failure_cause(), FAILURE_OTHER);
 }
 

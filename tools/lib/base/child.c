@@ -55,9 +55,10 @@ static void forget_interrupts(void) {
     sigemptyset(&none);
     forget_interrupts();
     sigprocmask(SIG_SETMASK, &none, nullptr);
-    if (!child_bind_to(parent))
+    const int input = setup->input ? setup->input : open("/dev/null", O_RDONLY | O_CLOEXEC);
+    if (input < 0 || !child_bind_to(parent))
         _exit(CANNOT_START);
-    dup2(setup->input ? setup->input : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(input, STDIN_FILENO);
     if (setup->output)
         dup2(setup->output, STDOUT_FILENO);
     if (setup->errors)

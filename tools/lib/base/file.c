@@ -76,8 +76,8 @@ void output_abandon(output *out) {
         unlink(out->temporary);
     free(out->temporary);
     free(out->path);
-    *out = (output){0};
-}
+    *out = (output){};
+} // NOLINT(clang-analyzer-unix.Stream): fopen never gives stdout
 
 bool file_write(const char *path, const void *bytes, size_t size) {
     output out;
@@ -99,6 +99,7 @@ char *file_read(const char *path, size_t *size) {
         bytes = reallocate(bytes, room + 1, 1);
         length += fread(bytes + length, 1, room - length, stream);
     }
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): fread gives no more than it is asked for
     bytes[length] = '\0';
     if (ferror(stream)) {
         fail_on("read", path);

@@ -53,7 +53,7 @@ bool gpu_pool_choose(gpu_pool *pool, const char *visible, const char *chosen) {
     const int wanted = split(pool->text + strlen(visible) + 1, places);
     /* CUDA_VISIBLE_DEVICES=-1 is the usual way to hide them all. */
     if (known == 0 || names[0][0] == '-')
-        return fail("no GPU is visible here; BACKEND=cpu trains without one");
+        return fail("no GPU is visible here for BACKEND=cuda; BACKEND=cpu trains without one");
     pool->count = wanted ? wanted : known;
     for (int i = 0; i < pool->count; i++) {
         int place = i;
