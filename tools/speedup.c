@@ -18,11 +18,9 @@ int main(int argc, char **argv) {
     const operands arguments = options_parse(argc, argv, USAGE, options);
     if (arguments.count != 1)
         die_usage("give one run's trainings.csv; see --help");
-    csv_table trainings;
     schedule recorded;
     output out;
-    must(csv_read(&trainings, arguments.values[0]) &&
-         schedule_from_trainings(&trainings, &recorded) && output_open(&out, destination));
+    must(schedule_from_trainings(arguments.values[0], &recorded) && output_open(&out, destination));
 
     const double alone = schedule_seconds(&recorded, 1);
     fprintf(out.stream, "| workers | seconds | speed-up | busy |\n|---:|---:|---:|---:|\n");
@@ -33,6 +31,5 @@ int main(int argc, char **argv) {
     }
     must(output_commit(&out));
     free(recorded.jobs);
-    csv_release(&trainings);
     return 0;
 }

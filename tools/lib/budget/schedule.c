@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "job/trainings_csv.h"
 
 static int by_start(const void *first, const void *second) {
     const timed_job *a = first, *b = second;
@@ -17,28 +18,26 @@ void schedule_sort(schedule *jobs) {
     qsort(jobs->jobs, jobs->count, sizeof *jobs->jobs, by_start);
 }
 
-bool schedule_from_trainings(csv_table *trainings, schedule *result) {
-    enum { ROLE, ITERATION, FLOPS, SECONDS, COLUMNS };
-    static const char *const NAMES[COLUMNS] = {"role", "iteration", "flops", "seconds"};
-    int columns[COLUMNS];
-    *result = (schedule){0};
-    if (!csv_find_header(trainings, NAMES, COLUMNS, columns))
-        return false;
-    result->jobs = allocate(trainings->row_count, sizeof *result->jobs);
-    for (int row = 0; row < trainings->row_count; row++) {
-        if (strcasecmp(csv_text(trainings, row, columns[ROLE]), "candidate") != 0)
+bool schedule_from_trainings(const char *path, schedule *result) {
+    int count;
+    training_line *lines =
+        trainings_csv_read(path, NAMES("role", "iteration", "flops", "seconds"), &count);
+    *result = (schedule){.jobs = allocate(count, sizeof *result->jobs)};
+    bool valid = lines;
+    for (int i = 0; valid && i < count; i++) {
+        const training_line *line = &lines[i];
+        if (!line->role || strcasecmp(line->role, "candidate") != 0)
             continue;
-        timed_job *job = &result->jobs[result->count++];
-        double iteration;
-        const bool has_size = *csv_text(trainings, row, columns[FLOPS]);
-        if (!csv_number(trainings, row, columns[ITERATION], &iteration) ||
-            !csv_number(trainings, row, columns[SECONDS], &job->seconds) ||
-            (has_size && !csv_number(trainings, row, columns[FLOPS], &job->estimate)))
-            return false;
-        job->round = (int)fmax(0, fmin(iteration, 1e9));
+        valid = isfinite(line->iteration + line->cost.seconds) ||
+                fail("%s has a candidate without its iteration or its seconds", path);
+        result->jobs[result->count++] =
+            (timed_job){.round = (int)fmax(0, fmin(line->iteration, 1e9)),
+                        .estimate = fmax(0, line->flops),
+                        .seconds = line->cost.seconds};
     }
+    training_lines_free(lines, count);
     schedule_sort(result);
-    return schedule_seconds(result, 1) > 0 || fail("%s has no timed candidate", trainings->name);
+    return valid && (schedule_seconds(result, 1) > 0 || fail("%s has no timed candidate", path));
 }
 
 double schedule_seconds(const schedule *of, int workers) {

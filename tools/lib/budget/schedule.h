@@ -1,8 +1,6 @@
 /* How long trainings, recorded or foreseen, take on several workers. */
 #pragma once
 
-#include "base/csv.h"
-
 typedef struct {
     int round;       /* starts when the one before has ended */
     double estimate; /* by which a round's jobs are started, the largest first */
@@ -18,7 +16,7 @@ typedef struct {
 void schedule_sort(schedule *jobs);
 
 /* The candidates of a run's trainings.csv, with an iteration as a round. */
-[[nodiscard]] bool schedule_from_trainings(csv_table *trainings, schedule *result);
+[[nodiscard]] bool schedule_from_trainings(const char *path, schedule *result);
 
 /* Each job goes to the worker that is free first. */
 double schedule_seconds(const schedule *of, int workers);
