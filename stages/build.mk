@@ -59,6 +59,11 @@ $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(LIBRARY)
 	@mkdir -p $(@D)
 	$(call say,LINK) $(LINK) $^ $(LIBRARIES) -o $@
 
+# The name that release 0.1.0 documented.
+tools: $(BUILD)/bin/enlist
+$(BUILD)/bin/enlist: $(BUILD)/bin/choose
+	$(call say,LINK) ln -sf choose $@
+
 $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(TEST_SUPPORT) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(call say,LINK) $(LINK) $^ -lcmocka $(LIBRARIES) -o $@

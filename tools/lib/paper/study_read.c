@@ -4,32 +4,49 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/csv.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "job/trainings_csv.h"
 #include "paper/study.h"
 
-enum { ACCURACY, LOSS, SECONDS, IMAGES, EPOCHS, SIDE, SEED, NUMBERS, GENOME = NUMBERS, COLUMNS };
+enum { ACCURACY, LOSS, SECONDS, IMAGES, EPOCHS, SIDE, SEED, NUMBERS };
 
 /* Fills (NUMBERS, trainings). The loss is negated, so that higher is better throughout. */
-static bool read_numbers(double *numbers, const csv_table *list, csv_table *done) {
-    static const char *const HEADER[COLUMNS] = {"accuracy", "loss",       "seconds", "images",
-                                                "epochs",   "image_size", "seed",    "genome"};
-    int columns[COLUMNS], count = list->row_count;
-    if (!csv_find_header(done, HEADER, COLUMNS, columns))
-        return false;
-    if (done->row_count != count)
-        return fail("%s has %d of the %d trainings in %s; run the study to its end", done->name,
-                    done->row_count, count, list->name);
+static bool take_numbers(double *numbers, const csv_table *list, const training_line *done,
+                         const char *path) {
+    const int count = list->row_count;
     for (int row = 0; row < count; row++) {
-        if (strcmp(csv_text(done, row, columns[GENOME]),
-                   csv_text(list, row, csv_column(list, "genome"))) != 0)
-            return fail("%s is not the result of %s; run the study again", done->name, list->name);
-        for (int i = 0; i < NUMBERS; i++)
-            if (!csv_number(done, row, columns[i], &numbers[i * count + row]))
-                return fail("%s; the study needs every training to succeed", failure());
-        numbers[LOSS * count + row] *= -1;
+        const training_line *line = &done[row];
+        if (!line->genome ||
+            strcmp(line->genome, csv_text(list, row, csv_column(list, "genome"))) != 0)
+            return fail("%s is not the result of %s; run the study again", path, list->name);
+        const double cells[NUMBERS] = {
+            line->outcome.accuracy, -line->outcome.loss, line->cost.seconds, line->images,
+            line->epochs,           line->image_size,    line->seed};
+        for (int i = 0; i < NUMBERS; i++) {
+            if (isnan(cells[i]))
+                return fail("%s lacks a number for %s; the study needs every training to succeed",
+                            path, line->genome);
+            numbers[i * count + row] = cells[i];
+        }
     }
     return true;
+}
+
+static bool read_numbers(double *numbers, const csv_table *list, const char *path) {
+    int count;
+    training_line *done = trainings_csv_read(
+        path,
+        NAMES("accuracy", "loss", "seconds", "images", "epochs", "image_size", "seed", "genome"),
+        &count);
+    const bool read = done &&
+                      (count == list->row_count ||
+                       fail("%s has %d of the %d trainings in %s; run the study to its end", path,
+                            count, list->row_count, list->name)) &&
+                      take_numbers(numbers, list, done, path);
+    training_lines_free(done, count);
+    return read;
 }
 
 /* The number of rows from `start` on whose first `depth` columns are the same. */
@@ -72,15 +89,14 @@ static bool analyse(study *found, const csv_table *list, const int *columns, con
 
 bool study_read(study *found, const char *folder) {
     *found = (study){0};
-    csv_table list, done = {0};
+    csv_table list;
     int columns[3];
     bool read = csv_read(&list, path_of("%s/list.csv", folder).text) &&
-                csv_find_header(&list, NAMES("recipe", "repeat", "genome"), 3, columns) &&
-                csv_read(&done, path_of("%s/trainings.csv", folder).text);
+                csv_find_header(&list, NAMES("recipe", "repeat", "genome"), 3, columns);
     double *numbers = allocate(list.row_count, NUMBERS * sizeof *numbers);
-    read = read && read_numbers(numbers, &list, &done) && analyse(found, &list, columns, numbers);
+    read = read && read_numbers(numbers, &list, path_of("%s/trainings.csv", folder).text) &&
+           analyse(found, &list, columns, numbers);
     free(numbers);
     csv_release(&list);
-    csv_release(&done);
     return read;
 }
