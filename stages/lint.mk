@@ -25,7 +25,7 @@ lint-shell:
 	@shellcheck --format=gcc --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
 
 lint-python:
-	@$(RUFF) check --quiet --no-cache tests && $(RUFF) format --quiet --no-cache --check tests
+	@$(RUFF) check --quiet --no-cache --output-format=concise tests && $(RUFF) format --quiet --no-cache --check tests
 
 format:
 	@clang-format-22 -i $(C_FILES) && $(RUFF) format --quiet --no-cache tests

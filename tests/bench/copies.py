@@ -32,7 +32,9 @@ def altered(photo: Image.Image, degrees: float, least: float, draw: random.Rando
     return ImageEnhance.Brightness(photo).enhance(draw.uniform(0.5, 1.2))
 
 
-def found(scratch: Path, tool: str, photos: str, copies: str, degrees: str, kept: str, size: str) -> None:
+def found(
+    scratch: Path, tool: str, photos: str, copies: str, degrees: str, kept: str, size: str
+) -> None:
     draw = random.Random(1)
     files = draw.sample(sorted(Path(photos).glob("**/*.jpg")), 200)
     for number, file in enumerate(files):

@@ -1,4 +1,4 @@
-"""usage: score_numpy.py MODEL PHOTOS: holds `score` against NumPy and SciPy, on predict's answers."""
+"""usage: score_numpy.py MODEL PHOTOS: holds `score` against NumPy and SciPy on predict's output."""
 
 import csv
 import json

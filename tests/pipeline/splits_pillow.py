@@ -20,10 +20,14 @@ def scene(seed, size=(120, 90)):
     """Clouds with detail at every scale, as photos have."""
     rng = np.random.default_rng(seed)
     layers = [
-        Image.fromarray(rng.integers(0, 256, (cells, cells, 3), np.uint8)).resize(size, Image.BICUBIC)
+        Image.fromarray(rng.integers(0, 256, (cells, cells, 3), np.uint8)).resize(
+            size, Image.BICUBIC
+        )
         for cells in (4, 8, 16, 32)
     ]
-    return Image.fromarray(np.mean([np.asarray(layer) for layer in layers], axis=0).astype(np.uint8))
+    return Image.fromarray(
+        np.mean([np.asarray(layer) for layer in layers], axis=0).astype(np.uint8)
+    )
 
 
 def save(picture, name):
@@ -37,23 +41,35 @@ def fill(label, seeds):
 
 
 def imported(*options):
-    done = subprocess.run(["import", "--describe", *options, FOLDER], capture_output=True, text=True)
+    done = subprocess.run(
+        ["import", "--describe", *options, FOLDER], capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
     summary = json.loads(done.stdout)
     data = DataSet(summary["file"])
     data.summary, data.notices = summary, done.stderr
-    data.home = {Path(name).stem: str(split) for name, split in zip(data.sources, data.splits)}
+    data.home = {
+        Path(name).stem: str(split) for name, split in zip(data.sources, data.splits, strict=False)
+    }
     return data
 
 
 def moved(before, after):
-    return [name for name in before.home.keys() & after.home.keys() if before.home[name] != after.home[name]]
+    return [
+        name
+        for name in before.home.keys() & after.home.keys()
+        if before.home[name] != after.home[name]
+    ]
 
 
 def assert_grouped_by_name(data):
     """A file's name up to its first dot says which scene it shows."""
     scenes = [Path(name).name.split(".")[0] for name in data.sources]
-    assert len(set(zip(scenes, data.groups, data.splits))) == len(set(scenes)) == len(set(data.groups))
+    assert (
+        len(set(zip(scenes, data.groups, data.splits, strict=False)))
+        == len(set(scenes))
+        == len(set(data.groups))
+    )
 
 
 def altered(picture, draw):
@@ -76,8 +92,19 @@ def copies():
     assert_grouped_by_name(data)
     validation = data.groups[data.splits == "validation"]
     assert (np.diff(validation) >= 0).all(), "a group's pictures lie side by side"
-    one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0))), "import", "--cache", "other", FOLDER]
-    assert Path(subprocess.check_output(one_core, text=True).strip()).name == Path(data.summary["file"]).name
+    one_core = [
+        "taskset",
+        "-c",
+        str(min(os.sched_getaffinity(0))),
+        "import",
+        "--cache",
+        "other",
+        FOLDER,
+    ]
+    assert (
+        Path(subprocess.check_output(one_core, text=True).strip()).name
+        == Path(data.summary["file"]).name
+    )
 
 
 def many_copies_of_few():
@@ -85,19 +112,27 @@ def many_copies_of_few():
     for seed in range(14):
         picture = scene(seed)
         for copy in range(30):
-            save(picture if copy < 15 else altered(picture, draw), f"{'ab'[seed % 2]}/{seed}.{copy}.jpg")
+            save(
+                picture if copy < 15 else altered(picture, draw),
+                f"{'ab'[seed % 2]}/{seed}.{copy}.jpg",
+            )
     assert_grouped_by_name(imported())
 
 
 def videos():
     """The camera pans so far that a video's last frame shares nothing with its first."""
     for seed, frames in enumerate((40, 14, 18, 20, 20, 20)):
-        view = Image.fromarray(np.hstack([np.asarray(scene(10 * seed + part)) for part in range(4)]))
+        view = Image.fromarray(
+            np.hstack([np.asarray(scene(10 * seed + part)) for part in range(4)])
+        )
         for frame in range(frames):
-            save(view.crop((8 * frame, 0, 8 * frame + 90, 90)), f"{'ab'[seed // 3]}/{seed}.{frame}.jpg")
+            save(
+                view.crop((8 * frame, 0, 8 * frame + 90, 90)),
+                f"{'ab'[seed // 3]}/{seed}.{frame}.jpg",
+            )
     data = imported()
     assert_grouped_by_name(data)
-    assert len(set(zip(data.labels, data.splits))) == 6
+    assert len(set(zip(data.labels, data.splits, strict=False))) == 6
 
 
 def fixed_camera():
@@ -119,9 +154,17 @@ def given_splits():
         save(altered(scene(seed), draw), f"{split}/a/{seed}.copy.jpg")
     data = imported()
     assert [data.about[split] for split in SPLITS] == [12, 13, 15]
-    assert [data.summary[key] for key in ("validation_copies", "test_copies", "grouped")] == [1, 3, 8]
+    assert [data.summary[key] for key in ("validation_copies", "test_copies", "grouped")] == [
+        1,
+        3,
+        8,
+    ]
     assert "3 of 15 test pictures" in data.notices
-    marked = {name for name, group, split in zip(data.sources, data.groups, data.splits) if data.splits[group] != split}
+    marked = {
+        name
+        for name, group, split in zip(data.sources, data.groups, data.splits, strict=False)
+        if data.splits[group] != split
+    }
     assert marked == {name for name in data.sources if "copy" in name}
 
 
@@ -162,13 +205,24 @@ def without_the_record():
 
 def bridge():
     """Later frames show that a training and a test photo are of one view."""
-    views = [Image.fromarray(np.hstack([np.asarray(scene(s)) for s in (seed, 100 + seed)])) for seed in range(20)]
+    views = [
+        Image.fromarray(np.hstack([np.asarray(scene(s)) for s in (seed, 100 + seed)]))
+        for seed in range(20)
+    ]
     for seed, view in enumerate(views):
         for left in (0, 90):
             save(view.crop((left, 0, left + 90, 90)), f"{'ab'[seed % 2]}/{seed}.{left}.png")
     before = imported()
-    seed = next(s for s in range(20) if {before.home[f"{s}.0"], before.home[f"{s}.90"]} == {"training", "test"}
-                and sum(Path(n).parent.name == "ab"[s % 2] and h == "test" for n, h in zip(before.sources, before.splits)) > 1)
+    seed = next(
+        s
+        for s in range(20)
+        if {before.home[f"{s}.0"], before.home[f"{s}.90"]} == {"training", "test"}
+        and sum(
+            Path(n).parent.name == "ab"[s % 2] and h == "test"
+            for n, h in zip(before.sources, before.splits, strict=False)
+        )
+        > 1
+    )
     for left in range(15, 90, 15):
         save(views[seed].crop((left, 0, left + 90, 90)), f"{'ab'[seed % 2]}/{seed}.{left}.png")
     after = imported()
@@ -189,14 +243,19 @@ def emptied_split():
 
 
 def fixed_files():
-    """Files whose pixels depend on no library: photos that need no resizing, and CIFAR-10's format."""
+    """Files whose pixels depend on no library: photos that need no resizing, and CIFAR-10 files."""
     draw = random.Random(6)
     for index in range(30):
-        save(Image.frombytes("RGB", (16, 16), draw.randbytes(768)), f"{('cat', 'dog', 'dog')[index % 3]}/{index}.png")
+        save(
+            Image.frombytes("RGB", (16, 16), draw.randbytes(768)),
+            f"{('cat', 'dog', 'dog')[index % 3]}/{index}.png",
+        )
     Path("cifar").mkdir()
     Path("cifar/batches.meta.txt").write_text("".join(f"kind{letter}\n" for letter in "abcdefghij"))
     for name in (*(f"data_batch_{n}" for n in range(1, 6)), "test_batch"):
-        Path(f"cifar/{name}.bin").write_bytes(b"".join(bytes([draw.randrange(10)]) + draw.randbytes(3072) for _ in range(40)))
+        Path(f"cifar/{name}.bin").write_bytes(
+            b"".join(bytes([draw.randrange(10)]) + draw.randbytes(3072) for _ in range(40))
+        )
 
 
 globals()[sys.argv[1]]()

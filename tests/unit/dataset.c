@@ -118,7 +118,7 @@ static void named_groups_stay_whole_and_put_as_they_grow(void **state) {
 
 static bool is_sound(const char *path, const char *bytes, size_t size) {
     FILE *stream = fopen(path, "wbe");
-    assert_non_null(stream);
+    must(stream);
     fwrite(bytes, 1, size, stream);
     fclose(stream);
     dataset data;

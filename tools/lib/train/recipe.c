@@ -50,7 +50,7 @@ static bool needs_blends(const training *job) {
             rarest = smaller(rarest, sizes[c]);
         }
     free(sizes);
-    return job->images.count / present / rarest >= LEAST_REPEATS;
+    return present && rarest && job->images.count / present / rarest >= LEAST_REPEATS;
 }
 
 /* What guards against overfitting only slows a network that sees each image once or twice. */
