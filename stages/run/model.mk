@@ -2,7 +2,8 @@
 # outputs, from which CROW_OUTPUTS names this run's, and CROW_DETAILS those that `summarize` makes
 # on the way to the summary.
 
-outputs := $(filter-out $(if $(shell command -v gnuplot),,%.svg),$(CROW_OUTPUTS))
+plots := $(filter %.svg,$(CROW_OUTPUTS))
+outputs := $(filter-out $(plots),$(CROW_OUTPUTS)) $(and $(plots),$(shell command -v gnuplot),$(plots))
 
 .DEFAULT_GOAL := outputs
 .PHONY: outputs

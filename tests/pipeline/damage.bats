@@ -19,7 +19,7 @@ harm() {
     search OUT=whole
     before=$(stored_results)
     ways=(empty cut alter remove)
-    files=(whole/*.* whole/iterations/{0/state,1/record,2/flock,finished,settings}.json
+    files=(whole/*.* whole/iterations/{0/state,1/record,2/flock,finished,settings,winner}.json
         whole/jobs/*.safetensors "$(find whole/jobs -name '*.result' | sort | head -n 1)")
     files=("${files[@]#whole/}")
     for i in "${!files[@]}"; do

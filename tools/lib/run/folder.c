@@ -116,7 +116,7 @@ bool folder_repair_search(const run_context *run, search_history *history) {
         !(history->cut && whole == history->iterations - 1))
         notice("a file is damaged or missing; making the iterations from %d on again", whole);
     if (!remove_iterations_from(whole) || !path_remove(FINALISTS_FOLDER) ||
-        !path_remove(WINNER_FILE) || !path_remove(FINAL_FOLDER))
+        !path_remove(FINAL_FOLDER))
         return false;
     if (whole < history->iterations) {
         history_free(history);
@@ -136,7 +136,8 @@ static run_manifest manifest_now(const run_context *run, const search_history *h
 bool folder_repair_ending(const run_context *run, const search_history *history) {
     const run_manifest stored = manifest_read(), now = manifest_now(run, history);
     const bool applies = digest_equal(stored.ending, now.ending);
-    bool repaired = applies || path_remove(MANIFEST_FILE);
+    bool repaired = (applies || path_remove(MANIFEST_FILE)) &&
+                    ((applies && sealed_is_intact(WINNER_FILE)) || path_remove(WINNER_FILE));
     for (int i = 0; repaired && i < OUTPUT_COUNT; i++) {
         const bool listed = applies && *stored.outputs[i].text;
         if (listed && digest_equal(stored.outputs[i], now.outputs[i]))

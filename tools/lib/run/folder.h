@@ -29,7 +29,8 @@ int folder_workers(void);
  * making those again trains nothing that is still whole. Gives what is left as `history`. */
 [[nodiscard]] bool folder_repair_search(const run_context *run, search_history *history);
 
-/* Removes each of the ending's files, unless the manifest lists it as it is, for this history. */
+/* Removes each output unless the manifest lists it as it is, for this history. The winner stays
+ * only where the manifest is for this history. */
 [[nodiscard]] bool folder_repair_ending(const run_context *run, const search_history *history);
 
 [[nodiscard]] bool folder_write_manifest(const run_context *run, const search_history *history);
