@@ -42,11 +42,11 @@ $(GENERATED)/onnx.pb-c.o: tools/lib/model/onnx/onnx.proto
 	$(call say,PROTO) protoc-c --proto_path=$(<D) --c_out=$(@D) $<
 	$(call say,CC) $(CC) $(CFLAGS) -c $(@:.o=.c) -o $@
 
-$(BUILD)/obj/tools/lib/model/onnx/graph.o: PREPROCESS += -isystem $(GENERATED)
-$(BUILD)/obj/tools/lib/model/onnx/graph.o: $(GENERATED)/onnx.pb-c.o
+$(BUILD)/obj/tools/lib/model/onnx/builder.o: PREPROCESS += -isystem $(GENERATED)
+$(BUILD)/obj/tools/lib/model/onnx/builder.o: $(GENERATED)/onnx.pb-c.o
 
 $(BIN)/export: $(addprefix $(BUILD)/obj/tools/,optional/export.o lib/model/onnx/export.o \
-                   lib/model/onnx/layers.o lib/model/onnx/graph.o) $(GENERATED)/onnx.pb-c.o $(LIBRARY)
+                   lib/model/onnx/layers.o lib/model/onnx/builder.o) $(GENERATED)/onnx.pb-c.o $(LIBRARY)
 	@mkdir -p $(@D)
 	$(call say,LINK) $(LINK) $^ -lprotobuf-c $(LIBRARIES) -o $@
 endif

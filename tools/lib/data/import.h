@@ -19,7 +19,8 @@ typedef struct {
     const char *resumes; /* the fingerprint that a run began with, or nullptr for a new run */
 } import_request;
 
-enum { DEFAULT_SPLIT_SEED = 1, DEFAULT_MAX_PHOTO_SIDE = 64 };
+constexpr int DEFAULT_SPLIT_SEED = 1;
+constexpr int DEFAULT_MAX_PHOTO_SIDE = 64;
 
 /* Opens `data`, having read all of it back, and returns its file's path, or nullptr. Imports anew
  * only where a source file changed or the stored one is damaged. Several processes may call it at

@@ -7,21 +7,21 @@
 
 /* One layer on its way into the graph. */
 typedef struct {
-    graph *out;
+    onnx_builder *out;
     const float *weights;  /* the whole network's */
     const tensor *tensors; /* the layer's */
 } translation;
 
-const char *add_transpose(graph *out, integers order, const char *x) {
+const char *add_transpose(onnx_builder *out, integers order, const char *x) {
     x = APPLY(out, "Transpose", x);
-    graph_set(out, "perm", order);
+    onnx_set(out, "perm", order);
     return x;
 }
 
-const char *add_values(graph *out, const char *label, integers sizes, const float *values,
+const char *add_values(onnx_builder *out, const char *label, integers sizes, const float *values,
                        size_t count) {
     const char *name;
-    memcpy(graph_constant(out, label, sizes, &name), values, count * sizeof *values);
+    memcpy(onnx_constant(out, label, sizes, &name), values, count * sizeof *values);
     return name;
 }
 
@@ -34,9 +34,9 @@ static const char *add_convolution(const translation *of, const char *x) {
     const int inputs = of->tensors->rows, width = of->tensors->columns;
     const char *filters_name, *bias_name;
     float *filters =
-        graph_constant(of->out, of->tensors->name, INTEGERS(width, inputs, 3, 3), &filters_name);
+        onnx_constant(of->out, of->tensors->name, INTEGERS(width, inputs, 3, 3), &filters_name);
     float *bias =
-        graph_constant(of->out, of->tensors[TENSOR_SHIFT].name, INTEGERS(width), &bias_name);
+        onnx_constant(of->out, of->tensors[TENSOR_SHIFT].name, INTEGERS(width), &bias_name);
     for (int f = 0; f < width; f++) {
         const float factor = values_of(of, TENSOR_SCALE)[f] /
                              sqrtf(values_of(of, TENSOR_VARIANCE)[f] + NORM_EPSILON);
@@ -46,15 +46,15 @@ static const char *add_convolution(const translation *of, const char *x) {
                 *filters++ = factor * values_of(of, TENSOR_FILTERS)[(tap * inputs + i) * width + f];
     }
     x = APPLY(of->out, "Conv", x, filters_name, bias_name);
-    graph_set(of->out, "kernel_shape", INTEGERS(3, 3));
-    graph_set(of->out, "pads", INTEGERS(1, 1, 1, 1));
+    onnx_set(of->out, "kernel_shape", INTEGERS(3, 3));
+    onnx_set(of->out, "pads", INTEGERS(1, 1, 1, 1));
     return APPLY(of->out, "Relu", x);
 }
 
 static const char *add_max_pool(const translation *of, const char *x) {
     x = APPLY(of->out, "MaxPool", x);
-    graph_set(of->out, "kernel_shape", INTEGERS(2, 2));
-    graph_set(of->out, "strides", INTEGERS(2, 2));
+    onnx_set(of->out, "kernel_shape", INTEGERS(2, 2));
+    onnx_set(of->out, "strides", INTEGERS(2, 2));
     return x;
 }
 
@@ -90,7 +90,8 @@ static const char *(*const TRANSLATORS[LAYER_KINDS])(const translation *of, cons
     [LAYER_CLASSIFIER] = add_linear,
 };
 
-const char *add_layers(graph *out, const network_plan *plan, const float *weights, const char *x) {
+const char *add_layers(onnx_builder *out, const network_plan *plan, const float *weights,
+                       const char *x) {
     tensor_list list;
     tensors_list(plan, &list);
     const char *outputs[MAX_LAYERS] = {x};

@@ -1,4 +1,4 @@
-#include "model/onnx/graph.h"
+#include "model/onnx/builder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +11,7 @@
 constexpr int IR_VERSION = 7;
 constexpr int OPERATOR_SET = 13;
 
-struct graph {
+struct onnx_builder {
     Onnx__Graph message;
     void **owned;
     size_t owned_count;
@@ -23,32 +23,32 @@ struct graph {
         (items)[(count)++] = (item);                              \
     } while (0)
 
-static void *own(graph *self, void *memory) {
+static void *own(onnx_builder *self, void *memory) {
     APPEND(self->owned, self->owned_count, memory);
     return memory;
 }
 
-static void *new_message(graph *self, const ProtobufCMessageDescriptor *kind) {
+static void *new_message(onnx_builder *self, const ProtobufCMessageDescriptor *kind) {
     void *message = own(self, allocate(1, kind->sizeof_message));
     protobuf_c_message_init(kind, message);
     return message;
 }
 
-static int64_t *widened(graph *self, integers list) {
+static int64_t *widened(onnx_builder *self, integers list) {
     int64_t *values = own(self, allocate(list.count, sizeof *values));
     for (int i = 0; i < list.count; i++)
         values[i] = list.values[i];
     return values;
 }
 
-graph *graph_new(void) {
-    graph *self = allocate(1, sizeof *self);
+onnx_builder *onnx_new(void) {
+    onnx_builder *self = allocate(1, sizeof *self);
     onnx__graph__init(&self->message);
     self->message.name = "crow-nas";
     return self;
 }
 
-void graph_free(graph *self) {
+void onnx_free(onnx_builder *self) {
     for (size_t i = 0; i < self->message.n_node; i++) {
         free(self->message.node[i]->input);
         free(self->message.node[i]->output);
@@ -62,7 +62,7 @@ void graph_free(graph *self) {
     free(self);
 }
 
-float *graph_constant(graph *self, const char *label, integers sizes, const char **name) {
+float *onnx_constant(onnx_builder *self, const char *label, integers sizes, const char **name) {
     for (size_t i = 0; i < self->message.n_initializer; i++) {
         *name = self->message.initializer[i]->name;
         if (strcmp(*name, label) == 0)
@@ -80,7 +80,7 @@ float *graph_constant(graph *self, const char *label, integers sizes, const char
     return (float *)constant->raw_data.data;
 }
 
-const char *graph_apply(graph *self, const char *operation, const char *const *inputs) {
+const char *onnx_apply(onnx_builder *self, const char *operation, const char *const *inputs) {
     Onnx__Node *node = new_message(self, &onnx__node__descriptor);
     node->op_type = (char *)operation;
     for (; *inputs; inputs++)
@@ -91,11 +91,11 @@ const char *graph_apply(graph *self, const char *operation, const char *const *i
     return result;
 }
 
-static Onnx__Node *last_node(const graph *self) {
+static Onnx__Node *last_node(const onnx_builder *self) {
     return self->message.node[self->message.n_node - 1];
 }
 
-void graph_set(graph *self, const char *attribute, integers values) {
+void onnx_set(onnx_builder *self, const char *attribute, integers values) {
     Onnx__Attribute *added = new_message(self, &onnx__attribute__descriptor);
     added->name = (char *)attribute;
     added->n_ints = values.count;
@@ -104,7 +104,7 @@ void graph_set(graph *self, const char *attribute, integers values) {
     APPEND(node->attribute, node->n_attribute, added);
 }
 
-static Onnx__Value *value_of(graph *self, graph_port port) {
+static Onnx__Value *value_of(onnx_builder *self, onnx_port port) {
     Onnx__Shape *sizes = new_message(self, &onnx__shape__descriptor);
     sizes->n_dim = 1 + port.sizes.count;
     sizes->dim = own(self, allocate(sizes->n_dim, sizeof(void *)));
@@ -133,8 +133,8 @@ static bool write_message(const Onnx__Model *message, const char *path) {
     return written;
 }
 
-bool graph_write(graph *self, graph_port input, graph_port result, const metadata *about,
-                 const char *path) {
+bool onnx_write(onnx_builder *self, onnx_port input, onnx_port result, const metadata *about,
+                const char *path) {
     last_node(self)->output[0] = (char *)result.name;
     Onnx__Graph whole = self->message;
     whole.n_input = whole.n_output = 1;
