@@ -32,17 +32,20 @@ static void parse_list(const char *name, const char *text, const char *separator
 static bool decode_to_json(const char *text, const network_frame *frame, FILE *stream) {
     architecture network;
     network_plan plan;
-    if (!plan_of_genome(text, frame, &plan) || !architecture_parse(text, &network))
+    if (!plan_of_genome(text, frame, &plan))
         return false;
-    architecture canonical = architecture_canonical(&network);
+    const bool has_graph = architecture_parse(text, &network);
+    const architecture canonical = has_graph ? architecture_canonical(&network) : network;
 
     cJSON *json = cJSON_CreateObject();
-    cJSON_AddStringToObject(json, "genome", architecture_print(&network).text);
-    cJSON_AddStringToObject(json, "canonical", architecture_print(&canonical).text);
+    cJSON_AddStringToObject(json, "genome", has_graph ? architecture_print(&network).text : text);
+    if (has_graph)
+        cJSON_AddStringToObject(json, "canonical", architecture_print(&canonical).text);
     cJSON_AddNumberToObject(json, "parameters", (double)plan_parameters(&plan));
     cJSON_AddNumberToObject(json, "flops", (double)plan_flops(&plan));
-    cJSON_AddNumberToObject(json, "convolutions", plan_count(&plan, LAYER_CONVOLUTION));
-    cJSON_AddItemToObject(json, "graph", architecture_to_json(&network));
+    cJSON_AddNumberToObject(json, "convolutions", plan_convolutions(&plan));
+    if (has_graph)
+        cJSON_AddItemToObject(json, "graph", architecture_to_json(&network));
     cJSON_AddItemToObject(json, "plan", plan_to_json(&plan));
     char *line = cJSON_PrintUnformatted(json);
     if (line)

@@ -16,7 +16,7 @@ static const char USAGE[] =
 static const char BLANKS[] = " \t\r\n";
 
 /* Encodes the JSON value at `*next` and moves past it; on a fault, to where that lies. */
-static bool encode_next(const char **next, const char *end, FILE *stream) {
+static bool encode_next_json(const char **next, const char *end, FILE *stream) {
     const char *start = *next;
     cJSON *json = cJSON_ParseWithLengthOpts(start, (size_t)(end - start), next, false);
     if (!json)
@@ -40,7 +40,7 @@ static bool encode_file(const char *path, FILE *stream) {
     const char *next = text, *end = text + size;
     bool valid = text[strspn(text, BLANKS)] || fail("there is no graph");
     while (valid && (next += strspn(next, BLANKS)) < end)
-        valid = encode_next(&next, end, stream);
+        valid = encode_next_json(&next, end, stream);
     if (!valid) {
         int line = 1;
         for (const char *letter = text; letter < next; letter++)

@@ -4,6 +4,7 @@
 
 #include "network/plan_json.h"
 #include "space/architecture_json.h"
+#include "space/space.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -26,7 +27,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     network_plan plan;
     if (architecture_parse(text, &network) || architecture_from_json(json, &network))
         check(&network);
-    if (plan_from_json(json, &plan) && plan_flops(&plan) < 1)
+    const network_frame frame = {.input = {9, 33, 3}, .classes = 10, .dense = 64};
+    if ((plan_from_json(json, &plan) || plan_of_genome(text, &frame, &plan)) &&
+        plan_flops(&plan) < 1)
         abort();
     cJSON_Delete(json);
     free(text);

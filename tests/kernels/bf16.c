@@ -35,7 +35,8 @@ static float *noise(size_t count, int stream) {
     return values;
 }
 
-static void assert_close(const float *found, const float *expected, size_t count, double within) {
+static void assert_arrays_close(const float *found, const float *expected, size_t count,
+                                double within) {
     double error = 0, size = 0;
     for (size_t i = 0; i < count; i++) {
         error += pow(found[i] - expected[i], 2);
@@ -127,11 +128,12 @@ static void convolutions_match_their_definition(void **state) {
         const results found = no_results(&p), expected = by_definition(&p);
         run_pass(layer, &p, FORWARD, &found);
         run_pass(layer, &p, BACKWARD, &found);
-        assert_close(found.output, expected.output, p.images * shape_size(p.out),
-                     CONVOLUTION_ERROR);
-        assert_close(found.input_gradient, expected.input_gradient, p.images * shape_size(p.in),
-                     CONVOLUTION_ERROR);
-        assert_close(found.filter_gradient, expected.filter_gradient, filters, CONVOLUTION_ERROR);
+        assert_arrays_close(found.output, expected.output, p.images * shape_size(p.out),
+                            CONVOLUTION_ERROR);
+        assert_arrays_close(found.input_gradient, expected.input_gradient,
+                            p.images * shape_size(p.in), CONVOLUTION_ERROR);
+        assert_arrays_close(found.filter_gradient, expected.filter_gradient, filters,
+                            CONVOLUTION_ERROR);
         if (layer->calls->close)
             layer->calls->close(layer);
     }
@@ -152,9 +154,9 @@ static void products_match_their_definition(void **state) {
                 ac[m * K + k] += a.values[n * M + m] * c.values[n * K + k];
             }
     matrix_multiply((matrix){found, N, K}, a, b, &team);
-    assert_close(found, ab, (size_t)N * K, PRODUCT_ERROR);
+    assert_arrays_close(found, ab, (size_t)N * K, PRODUCT_ERROR);
     matrix_multiply_transposed((matrix){found, M, K}, a, c, &team);
-    assert_close(found, ac, (size_t)M * K, PRODUCT_ERROR);
+    assert_arrays_close(found, ac, (size_t)M * K, PRODUCT_ERROR);
 }
 
 int main(void) {

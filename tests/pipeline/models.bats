@@ -9,15 +9,18 @@ make_model() {
     sample-model "$(data_file photos)" run/model.safetensors
 }
 
-@test "ONNX Runtime agrees with predict in both spaces, and safetensors opens the weights" {
+@test "ONNX Runtime agrees with predict in every space, and safetensors opens the weights" {
     needs_libvips
     [[ -e $CROW_BIN/export ]] || skip "built without protobuf-c"
     needs_python "onnx, onnxruntime, safetensors"
     sample-data photos . --training 30 --classes 5 --size 40
     file=$(data_file photos --size 22)
+    blocks=(stem8p-res16x2s-skip8x1p-mean-gelu-in100-r1 stem8s-inv8x2-sep16x1p-max-relu-in75-r1
+        stem8-sep8x1s-res8x1p-inv12x1s-mean-relu-in100-r1)
     for seed in 1 2 3; do
         sample-model "$file" paper$seed.safetensors --seed $seed --size $((27 - 5 * seed)) --temperature "0.$((3 * seed))"
         sample-model "$file" wide$seed.safetensors --seed $seed --size $((27 - 5 * seed)) --wide
+        sample-model "$file" blocks$seed.safetensors --seed $seed --size $((27 - 5 * seed)) --genome "${blocks[seed - 1]}"
     done
     sample-model "$(data_file photos --size 22 --mirrors no)" unmirrored.safetensors --seed 1 --temperature 0.3
     [[ $(predict unmirrored.safetensors photos) != "$(predict paper1.safetensors photos)" ]]

@@ -8,7 +8,7 @@
 #include "train/loader.h"
 
 constexpr int STEPS = 3;
-constexpr int CASES = 10;
+constexpr int CASES = 15;
 
 typedef struct {
     network_plan plan;
@@ -141,6 +141,13 @@ static double relative_error(const float *found, const float *expected, const fl
     return error == 0 ? 0 : sqrt(error / size);
 }
 
+static double length_of(const float *values, size_t count) {
+    double squares = 0;
+    for (size_t i = 0; i < count; i++)
+        squares += values[i] * values[i];
+    return sqrt(squares);
+}
+
 /* Relative errors. Those of single tensors are the worst one's. */
 typedef enum {
     FORWARD,
@@ -161,14 +168,16 @@ static void note(errors *found, measure which, double error) {
 
 static errors errors_of(const problem *p, const outcome *found, const outcome *expected) {
     const size_t logits = (size_t)p->images * p->plan.classes, all = p->list.floats;
+    const double whole = length_of(expected->gradients, all);
     errors worst = {};
     note(&worst, FORWARD,
          relative_error(found->first_logits, expected->first_logits, nullptr, logits));
     note(&worst, FORWARD, fabs(found->first_loss / expected->first_loss - 1));
     for (const tensor *t = p->list.tensors; t < p->list.tensors + p->list.count; t++) {
         const size_t at = t->offset, size = tensor_size(t);
-        /* Behind an open ReLU, the next normalisation cancels nearly all of a shift's gradient. */
-        if (p->smooth && t->role == ROLE_SHIFT)
+        /* Where nothing bends a shift, the next normalisation cancels its gradient. */
+        if (t->role == ROLE_SHIFT &&
+            (p->smooth || length_of(expected->gradients + at, size) < 1e-4 * whole))
             continue;
         note(&worst, TENSOR_GRADIENT,
              relative_error(found->gradients + at, expected->gradients + at, nullptr, size));
@@ -190,8 +199,8 @@ typedef struct {
 
 /* In bf16 one value in a hundred tips, so only the smooth problems hold each tensor's gradient. */
 static const bounds FP32 = {{{1e-5, 0.02, 0.005, 0.02, 0.03}}, {{1e-5, 2e-5, 1e-5, 2e-4, 1e-5}}};
-static const bounds BF16 = {{{0.01, INFINITY, 0.25, 0.2, 0.25}}, {{0.005, 0.55, 0.12, 0.1, 0.12}}};
-static const bounds SMOOTH_BF16 = {{{0.002, 0.07, 0.01, 0.015, 0.01}},
+static const bounds BF16 = {{{0.01, INFINITY, 0.3, 0.35, 0.25}}, {{0.005, 0.4, 0.08, 0.12, 0.08}}};
+static const bounds SMOOTH_BF16 = {{{0.002, 0.1, 0.01, 0.02, 0.02}},
                                    {{0.001, 0.04, 0.005, 0.007, 0.005}}};
 
 static void assert_agrees_with_libtorch(const backend *calls, int threads, bool smooth,

@@ -105,7 +105,7 @@ static void parameter_counts_match_pytorch(void **state) {
                                .classes = cases[i].classes,
                                .dense = cases[i].dense};
         network_plan plan = plan_of(cases[i].text, frame);
-        assert_int_equal(plan_count(&plan, LAYER_CONVOLUTION), cases[i].convolutions);
+        assert_int_equal(plan_convolutions(&plan), cases[i].convolutions);
         assert_int_equal(plan_parameters(&plan), cases[i].parameters);
     }
 }
@@ -223,6 +223,53 @@ static void a_limit_is_refused_only_below_the_smallest_network(void **state) {
     gsl_rng_free(rng);
 }
 
+/* The published counts of the two ResNets with projection shortcuts; the others are by hand. */
+static void blocks_hold_the_well_known_networks(void **) {
+    const struct {
+        const char *text;
+        int convolutions, last_side;
+        int64_t parameters;
+    } cases[] = {
+        {"stem16-res16x1-res32x1s-res64x1s-mean-relu-in100-r1", 9, 8, 78042},
+        {"stem16-res16x3-res32x3s-res64x3s-mean-relu-in100-r1", 21, 8, 272474},
+        {"stem24-conv64x2p-conv256x2p-conv256x2p-max-gelu-in100-r1", 7, 4,
+         9 * (3 * 24 + 24 * 64 + 64 * 64 + 64 * 256 + 3 * 256 * 256) + 2 * (24 + 128 + 1024) +
+             2570},
+        {"stem8s-sep16x1-inv16x1-mean-relu-in50-r1", 6, 8,
+         27 * 8 + 9 * 8 + 8 * 16 + 2 * 16 * 64 + 9 * 64 + 2 * (8 + 8 + 16 + 128 + 16) + 170},
+    };
+    const search_space space = space_of(SPACE_BLOCKS, 1, (int[]){2});
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        genome genes;
+        assert_true(genome_parse(&space, cases[i].text, &genes));
+        const network_plan plan = genome_plan(&space, &genes);
+        assert_int_equal(plan_convolutions(&plan), cases[i].convolutions);
+        assert_int_equal(plan.layers[plan.layer_count - 2].input.height, cases[i].last_side);
+        assert_int_equal(plan_parameters(&plan), cases[i].parameters);
+    }
+}
+
+static void every_genome_of_blocks_is_a_network_and_keeps_its_text(void **) {
+    gsl_rng *rng = random_stream(4, "test", 0, 0);
+    for (int round = 0; round < 2000; round++) {
+        const network_frame frame = {{1 + random_below(rng, 70), 1 + random_below(rng, 70), 3},
+                                     .classes = 5};
+        search_space space;
+        assert_true(space_of_networks(&space, SPACE_BLOCKS, (int[]){2}, 1, &frame));
+        genome genes = genome_random(&space, rng), parsed;
+        const genome_text text = genome_print(&space, &genes);
+        assert_true(genome_parse(&space, text.text, &parsed));
+        assert_memory_equal(&parsed, &genes, sizeof genes);
+        const genome canonical = genome_canonical(&space, &genes);
+        const network_plan plan = plan_of(text.text, frame), twin = genome_plan(&space, &canonical);
+        cJSON *json = plan_to_json(&plan), *twins_json = plan_to_json(&twin);
+        assert_true(cJSON_Compare(json, twins_json, true));
+        cJSON_Delete(twins_json);
+        cJSON_Delete(json);
+    }
+    gsl_rng_free(rng);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(graphs_are_as_many_as_unlabelled_dags),
@@ -233,6 +280,8 @@ int main(void) {
         cmocka_unit_test(the_longest_genome_fits_its_text),
         cmocka_unit_test(foreign_genomes_are_refused_with_their_cause),
         cmocka_unit_test(a_limit_is_refused_only_below_the_smallest_network),
+        cmocka_unit_test(blocks_hold_the_well_known_networks),
+        cmocka_unit_test(every_genome_of_blocks_is_a_network_and_keeps_its_text),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -30,6 +30,8 @@ static void any_list_of_layers_is_stored_whole(void **) {
         for (int i = 0; i < plan.layer_count; i++) {
             assert_string_equal(read.layers[i].name, plan.layers[i].name);
             assert_int_equal(read.layers[i].kind, plan.layers[i].kind);
+            assert_int_equal(read.layers[i].activation, plan.layers[i].activation);
+            assert_int_equal(read.layers[i].downsampling, plan.layers[i].downsampling);
             assert_memory_equal(read.layers[i].inputs, plan.layers[i].inputs, MAX_LAYER_INPUTS);
             assert_memory_equal(&read.layers[i].output, &plan.layers[i].output, sizeof(shape));
         }

@@ -46,19 +46,14 @@ static memory_sample draw_sample(const run_context *run, double room) {
     return drawn;
 }
 
-static bool is_within(network_size size, network_size limit) {
-    return (!limit.parameters || size.parameters <= limit.parameters) &&
-           (!limit.flops || size.flops <= limit.flops);
-}
-
 /* Lowers the FLOPs of `limit` until no network within it is too large. Returns how many remain. */
 static int shut_out_by_flops(network_size *limit, const memory_sample *drawn, double room) {
     for (int i = 0; i < SAMPLES; i++)
-        if (drawn->bytes[i] > room && is_within(drawn->sizes[i], *limit))
+        if (drawn->bytes[i] > room && size_within(drawn->sizes[i], *limit))
             limit->flops = drawn->sizes[i].flops - 1;
     int kept = 0;
     for (int i = 0; i < SAMPLES; i++)
-        kept += is_within(drawn->sizes[i], *limit);
+        kept += size_within(drawn->sizes[i], *limit);
     return kept;
 }
 

@@ -10,7 +10,9 @@ typedef struct {
     const char *name;
     uint8_t takes; /* a set of forms */
     value_form gives;
-    int max_width; /* 0 for a kind without a width */
+    int max_width;  /* 0 for a kind without a width */
+    int window;     /* the side of a convolution's, else 0 */
+    bool activates; /* by the layer's `activation` */
     shape (*output)(const layer *of);
 
     /* Fills `parts` but for their offsets, and returns their number. May be nullptr. */
@@ -18,6 +20,8 @@ typedef struct {
 } kind_of_layer;
 
 extern const kind_of_layer KINDS_OF_LAYER[LAYER_KINDS];
+extern const char *const ACTIVATION_NAMES[ACTIVATION_KINDS];
+extern const char *const DOWNSAMPLING_NAMES[DOWNSAMPLING_KINDS];
 
 static inline bool layer_gives_map(const layer *of) {
     return KINDS_OF_LAYER[of->kind].gives == FEATURE_MAP;

@@ -58,6 +58,8 @@ static bool fit(const network_plan *plan, layer *added) {
     if (!check_name(plan, added->name) || !check_inputs(plan, added) ||
         !within("its width", added->width, kind->max_width > 0, kind->max_width))
         return false;
+    if ((added->downsampling && !kind->window) || (added->activation && !kind->activates))
+        return fail("a %s layer has no such option", kind->name);
     added->input = plan->layers[added->inputs[0]].output;
     added->output = kind->output(added);
     return shape_size(added->output) ||
@@ -104,9 +106,13 @@ const layer *plan_find(const network_plan *plan, layer_kind kind) {
     return nullptr;
 }
 
-int plan_count(const network_plan *plan, layer_kind kind) {
+bool layer_convolves(const layer *of) {
+    return KINDS_OF_LAYER[of->kind].window > 0;
+}
+
+int plan_convolutions(const network_plan *plan) {
     int count = 0;
     for (int index = 0; index < plan->layer_count; index++)
-        count += plan->layers[index].kind == kind;
+        count += layer_convolves(&plan->layers[index]);
     return count;
 }

@@ -14,19 +14,41 @@ constexpr int MAX_LAYER_INPUTS = 10;
  * vector, and then a chain of dense layers that ends in the classifier. */
 typedef enum : uint8_t {
     LAYER_IMAGES,
-    LAYER_CONVOLUTION, /* padded 3x3 without bias, batch normalisation, ReLU */
+    LAYER_CONVOLUTION, /* padded 3x3 without bias, downsampling, batch normalisation, activation */
+    LAYER_POINTWISE,   /* likewise, but 1x1 */
+    LAYER_DEPTHWISE,   /* likewise 3x3, but of each channel by itself */
+    LAYER_ADD,         /* the activation of its inputs' sum */
     LAYER_MAX_POOL,    /* 2x2; it drops an odd last row or column */
     LAYER_FLATTEN,     /* with the channels last */
     LAYER_GLOBAL_MAX,  /* each channel's maximum over the image */
+    LAYER_GLOBAL_MEAN, /* each channel's mean */
     LAYER_DENSE,       /* with bias, ReLU and dropout */
     LAYER_CLASSIFIER,  /* with bias; it gives the logits */
     LAYER_KINDS
 } layer_kind;
 
+typedef enum : uint8_t {
+    ACTIVATION_RELU,
+    ACTIVATION_NONE,
+    ACTIVATION_HARD_GELU, /* x * clamp(0.5 + HARD_GELU_SLOPE * x, 0, 1), which is close to GELU */
+    ACTIVATION_KINDS
+} activation_kind;
+
+constexpr float HARD_GELU_SLOPE = 0.3f;
+
+typedef enum : uint8_t {
+    DOWNSAMPLING_NONE,
+    DOWNSAMPLING_POOL,   /* as LAYER_MAX_POOL */
+    DOWNSAMPLING_STRIDE, /* of 2; it keeps an odd last row or column */
+    DOWNSAMPLING_KINDS
+} downsampling_kind;
+
 typedef struct {
     layer_kind kind;
-    char name[24]; /* starts the names of its tensors, which seed their first values */
-    int width;     /* filters or units, for a kind that has them */
+    char name[24];              /* starts the names of its tensors, which seed their first values */
+    int width;                  /* filters or units, for a kind that has them */
+    activation_kind activation; /* of a convolution of any kind, or an addition */
+    downsampling_kind downsampling; /* of a convolution of any kind */
     int input_count;
     uint8_t inputs[MAX_LAYER_INPUTS]; /* the earlier layers whose sum it takes, in rising order */
 
@@ -58,10 +80,13 @@ typedef struct {
 /* The last layer that reads layer `index`, or `index` itself where none does. */
 int plan_last_reader(const network_plan *plan, int index);
 
+/* Whether it is a convolution of any kind. */
+bool layer_convolves(const layer *of);
+
 /* The first layer of a kind, or nullptr. */
 const layer *plan_find(const network_plan *plan, layer_kind kind);
 
-int plan_count(const network_plan *plan, layer_kind kind);
+int plan_convolutions(const network_plan *plan);
 
 /* Trainable parameters. */
 int64_t plan_parameters(const network_plan *plan);

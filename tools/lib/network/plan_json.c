@@ -31,6 +31,10 @@ static cJSON *layer_to_json(const layer *of) {
     cJSON_AddStringToObject(json, "kind", KINDS_OF_LAYER[of->kind].name);
     cJSON_AddStringToObject(json, "name", of->name);
     cJSON_AddNumberToObject(json, "width", of->width);
+    if (KINDS_OF_LAYER[of->kind].activates)
+        cJSON_AddStringToObject(json, "activation", ACTIVATION_NAMES[of->activation]);
+    if (of->downsampling)
+        cJSON_AddStringToObject(json, "downsampling", DOWNSAMPLING_NAMES[of->downsampling]);
     cJSON *inputs = cJSON_AddArrayToObject(json, "inputs");
     for (int i = 0; i < of->input_count; i++)
         cJSON_AddItemToArray(inputs, cJSON_CreateNumber(of->inputs[i]));
@@ -113,6 +117,18 @@ static bool stages_from_json(const cJSON *json, network_plan *plan) {
     return json_integer(json, "dense", 0, MAX_DENSE, &list.dense) && plan_add_stages(plan, &list);
 }
 
+/* A field that is absent is the first choice. */
+static bool choice_from_json(const cJSON *json, const char *field, const char *const *names,
+                             int count, uint8_t *choice) {
+    const char *name = names[0];
+    if (member(json, field) && !json_text(json, field, &name))
+        return false;
+    while (strcmp(names[*choice], name) != 0)
+        if (++*choice == count)
+            return fail("this release knows no %s \"%.40s\"", field, name);
+    return true;
+}
+
 static bool layer_from_json(const cJSON *json, layer *read) {
     const char *kind, *name;
     if (!json_text(json, "kind", &kind) || !json_text(json, "name", &name))
@@ -122,7 +138,11 @@ static bool layer_from_json(const cJSON *json, layer *read) {
             return fail("this release knows no kind of layer \"%.40s\"", kind);
     if (snprintf(read->name, sizeof read->name, "%s", name) >= (int)sizeof read->name)
         return fail("a layer's name has at most %zu letters", sizeof read->name - 1);
-    return json_integer(json, "width", 0, MAX_CLASSES, &read->width) &&
+    return choice_from_json(json, "activation", ACTIVATION_NAMES, ACTIVATION_KINDS,
+                            &read->activation) &&
+           choice_from_json(json, "downsampling", DOWNSAMPLING_NAMES, DOWNSAMPLING_KINDS,
+                            &read->downsampling) &&
+           json_integer(json, "width", 0, MAX_CLASSES, &read->width) &&
            indices_from_json(member(json, "inputs"), "inputs", MAX_LAYERS, read->inputs,
                              &read->input_count);
 }

@@ -62,7 +62,8 @@ static bool same_layers(const network_plan *a, const network_plan *b) {
     bool same = a->layer_count == b->layer_count;
     for (const layer *x = a->layers, *y = b->layers; same && x < a->layers + a->layer_count;
          x++, y++)
-        same = x->kind == y->kind && x->width == y->width && strcmp(x->name, y->name) == 0 &&
+        same = x->kind == y->kind && x->width == y->width && x->activation == y->activation &&
+               x->downsampling == y->downsampling && strcmp(x->name, y->name) == 0 &&
                x->input_count == y->input_count &&
                memcmp(x->inputs, y->inputs, x->input_count) == 0;
     return same;

@@ -10,7 +10,7 @@ constexpr float NORM_EPSILON = 1e-5f;
 /* What a tensor is for, which decides its first values and its learning rate. */
 typedef enum : uint8_t {
     ROLE_FIRST_FILTERS, /* (9, inputs, filters): the 3x3 window row by row */
-    ROLE_FILTERS,       /* likewise */
+    ROLE_FILTERS,       /* likewise, or (1, inputs, filters) */
     ROLE_SCALE,         /* (1, 1, filters), as are the next three */
     ROLE_SHIFT,
     ROLE_MEAN, /* running statistics; the variance is the biased one */
@@ -18,6 +18,7 @@ typedef enum : uint8_t {
     ROLE_DENSE,      /* (pixels, channels, units): flattening keeps the channels last */
     ROLE_CLASSIFIER, /* (pixels, channels, classes) */
     ROLE_BIAS,       /* (1, 1, outputs) */
+    ROLE_DEPTHWISE,  /* (9, 1, channels) */
     ROLE_COUNT
 } tensor_role;
 

@@ -7,6 +7,7 @@
 #include "report/figures.h"
 #include "report/network.h"
 #include "search/pareto.h"
+#include "settings/context.h"
 
 static const char SEARCH_SCRIPT[] = {
 #embed "../../../figures/search.gp"
@@ -25,10 +26,9 @@ bool figure_winner(picture *drawing, const record *run) {
     const char *winner = run->summary.genome;
     if (!winner)
         return fail("%s has no winner yet", run->folder);
-    network_frame frame = {.dense = value_or(run->settings.dense, 0)};
-    for (int stage = 0; stage < run->settings.widths.count && stage < MAX_STAGES; stage++)
-        frame.widths[stage] = run->settings.widths.values[stage];
-    return draw_networks(drawing, &winner, 1, &frame, (phrase){""});
+    const network_frame frame = settings_frame(&run->settings);
+    network_plan plan;
+    return plan_of_genome(winner, &frame, &plan) && draw_layers(drawing, &plan);
 }
 
 /* Returns the number of networks. */

@@ -1,6 +1,9 @@
 #include "report/network.h"
 
+#include <string.h>
+
 #include "base/memory.h"
+#include "network/kinds.h"
 
 /* Nodes have a fixed size, so that the layout hardly depends on the reader's fonts. */
 static const char PREAMBLE[] =
@@ -11,95 +14,73 @@ static const char PREAMBLE[] =
     " height=0.3 style=\"filled,rounded\" color=\"#444444\" fillcolor=white]\n"
     "edge [arrowsize=0.6 color=\"#444444\"]\n";
 
-#define BOX "graph [style=\"filled,rounded\" fillcolor=\"#F1F1F1\" color=white penwidth=6 margin=13"
-#define CONVOLUTION "fillcolor=\"#CFE8F8\""
-
-static void put_nodes(FILE *dot, const stage_graph *graph, const char *id, char letter) {
-    node_set connected = graph_connected(graph), feeding = graph_feeding(graph);
-    for (int node = 0; node < graph->node_count; node++) {
-        if (!(connected >> node & 1))
-            continue;
-        fprintf(dot, "%s_%d [label=%c%d shape=circle width=0.4 height=0.4 " CONVOLUTION "]\n", id,
-                node, letter, node + 1);
-        if (!graph->inputs[node])
-            fprintf(dot, "%s_in -> %s_%d\n", id, id, node);
-        for (int source = 0; source < node; source++)
-            if (graph->inputs[node] >> source & 1)
-                fprintf(dot, "%s_%d -> %s_%d\n", id, source, id, node);
-        if (!(feeding >> node & 1))
-            fprintf(dot, "%s_%d -> %s_out\n", id, node, id);
-    }
-}
-
-static void put_stage(FILE *dot, const architecture *network, int stage, int index,
-                      const char *mark, const network_frame *frame) {
-    phrase name = phrase_of("n%ds%d", index, stage), filters = {""};
-    const char *id = name.text;
-    if (network->wide || frame)
-        filters = phrase_of("\\n%d filters",
-                            network->wide ? network->widths[stage] : frame_width(frame, stage));
-    fprintf(dot, "subgraph cluster_%s {\n" BOX " label=\"%sStage %d%s\"]\n", id, mark, stage + 1,
-            filters.text);
-    fprintf(dot, "%s_in [label=\"input node\" " CONVOLUTION "]\n", id);
-    fprintf(dot, "%s_pool [label=\"max-pool 2x2\"]\n", id);
-    bool has_nodes = graph_connected(&network->graphs[stage]);
-    if (has_nodes) {
-        put_nodes(dot, &network->graphs[stage], id, (char)('A' + stage));
-        fprintf(dot, "%s_out [label=\"output node\" " CONVOLUTION "]\n%s_out -> %s_pool\n", id, id,
-                id);
-    }
-    if (!has_nodes || (network->wide && network->skips[stage]))
-        fprintf(dot, "%s_in -> %s_pool [style=%s]\n", id, id, has_nodes ? "dashed" : "solid");
-    fputs("}\n", dot);
-}
-
-static void put_head(FILE *dot, int index, int dense) {
-    fprintf(dot, "subgraph cluster_head%d {\n" BOX " label=\"Head\\n \"]\n", index);
-    fprintf(dot, "n%dhead [label=\"%s\"]\n", index,
-            dense ? phrase_of("dense %d", dense).text : "global max");
-    fprintf(dot, "n%dclasses [label=classifier]\nn%dhead -> n%dclasses\n}\n", index, index, index);
+FILE *network_drawing_begin(picture *drawing) {
+    FILE *dot = picture_open_script(drawing);
+    fputs(PREAMBLE, dot);
+    return dot;
 }
 
 /* Graphviz keeps boxes in order only where unseen edges along one rank tell it to. */
-static void put_order(FILE *dot, const phrase *tops) {
-    fprintf(dot, "{ rank=same edge [style=invis] %s }\n", tops->text);
-}
-
-static void put_caption(FILE *dot, phrase caption, int boxes) {
-    wrap_lines(&caption, 20 * boxes);
-    fputs("label=\"\\l", dot);
-    for (const char *at = caption.text; *at; at++)
-        if (*at == '\n')
-            fputs("\\l", dot);
-        else
-            fprintf(dot, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
-    fputs("\\l\"\n", dot);
-}
-
-bool draw_networks(picture *drawing, const char *const *genomes, int count,
-                   const network_frame *frame, phrase caption) {
-    FILE *dot = picture_open_script(drawing);
-    fputs(PREAMBLE, dot);
-    phrase tops = {""};
-    int boxes = 0;
-    for (int i = 0; i < count; i++) {
-        architecture network;
-        if (!architecture_parse(genomes[i], &network))
-            return false;
-        for (int stage = 0; stage < network.stage_count; stage++) {
-            put_stage(dot, &network, stage, i,
-                      *caption.text ? phrase_of("(%c) ", 'a' + i).text : "", frame);
-            phrase_add(&tops, "%sn%ds%d_in", boxes++ ? " -> " : "", i, stage);
-        }
-        if (frame || network.wide) {
-            put_head(dot, i, network.wide ? network.dense : frame->dense);
-            phrase_add(&tops, " -> n%dhead", i);
-            boxes++;
-        }
-    }
-    put_order(dot, &tops);
-    if (*caption.text)
-        put_caption(dot, caption, boxes);
-    fputs("}\n", dot);
+bool network_drawing_end(picture *drawing, const phrase *tops) {
+    fprintf(drawing->script, "{ rank=same edge [style=invis] %s }\n}\n", tops->text);
     return picture_render(drawing, NAMES("dot", drawing->format == PDF ? "-Tpdf" : "-Tsvg"));
+}
+
+static phrase label_of(const layer *of) {
+    const int window = KINDS_OF_LAYER[of->kind].window;
+    phrase label = phrase_of("%s", KINDS_OF_LAYER[of->kind].name);
+    for (char *gap; (gap = strchr(label.text, '_'));)
+        *gap = ' ';
+    if (window && of->width)
+        label = phrase_of("%dx%d conv", window, window);
+    if (of->width)
+        phrase_add(&label, " %d", of->width);
+    if (of->downsampling)
+        phrase_add(&label, ", %s", DOWNSAMPLING_NAMES[of->downsampling]);
+    return label;
+}
+
+/* A column starts where the name's first part changes. The layers past the maps share one. */
+static bool starts_column(const layer *of) {
+    if (!layer_gives_map(of))
+        return layer_gives_map(of - 1);
+    return strncmp(of->name, of[-1].name, strcspn(of->name, ".") + 1) != 0;
+}
+
+/* Draws the column that starts at layer `first`, and returns the layer after it. */
+static int put_column(FILE *dot, const network_plan *plan, int first) {
+    const layer *top = &plan->layers[first];
+    const char *title = layer_gives_map(top) ? top->name : "head";
+    fprintf(dot, "subgraph cluster_%d {\n" DOT_BOX " label=\"%.*s\"]\n", first,
+            (int)strcspn(title, "."), title);
+    fprintf(dot, "in%d [label=\"%d x %d x %d\" style=\"\" shape=plaintext]\n", first,
+            top->input.height, top->input.width, top->input.channels);
+    int index = first;
+    do {
+        const layer *each = &plan->layers[index];
+        fprintf(dot, "n%d [label=\"%s\" width=1.55 %s]\n", index, label_of(each).text,
+                layer_convolves(each) ? DOT_CONVOLUTION : "");
+        if (each->inputs[0] < first)
+            fprintf(dot, "in%d -> n%d\n", first, index);
+        for (int i = 0; i < each->input_count; i++)
+            if (each->inputs[i] >= first)
+                fprintf(dot, "n%d -> n%d\n", each->inputs[i], index);
+    } while (++index < plan->layer_count && !starts_column(&plan->layers[index]));
+    const layer *next = &plan->layers[index];
+    if (index < plan->layer_count && next->input_count > 1) {
+        fprintf(dot, "sum%d [label=sum width=1.55]\n", first);
+        for (int i = 0; i < next->input_count; i++)
+            fprintf(dot, "%s%d -> sum%d\n", next->inputs[i] < first ? "in" : "n",
+                    next->inputs[i] < first ? first : next->inputs[i], first);
+    }
+    fputs("}\n", dot);
+    return index;
+}
+
+bool draw_layers(picture *drawing, const network_plan *plan) {
+    FILE *dot = network_drawing_begin(drawing);
+    phrase tops = {""};
+    for (int first = 1; first < plan->layer_count; first = put_column(dot, plan, first))
+        phrase_add(&tops, "%sin%d", first > 1 ? " -> " : "", first);
+    return network_drawing_end(drawing, &tops);
 }

@@ -14,7 +14,7 @@ constexpr int DEFAULT_CLASSES = 10;
 /* Left to themselves, the finalists cost about this share of the search. */
 constexpr double FINALISTS_SHARE = 0.25;
 
-static network_frame frame_of(const run_settings *settings) {
+network_frame settings_frame(const run_settings *settings) {
     network_frame frame = {DEFAULT_IMAGE, DEFAULT_CLASSES, .dense = value_or(settings->dense, 0)};
     if (settings->data.classes) {
         frame.input = settings->data.image;
@@ -48,9 +48,9 @@ static bool build_space(run_context *run) {
         return open_table(run);
     if (settings->genes.count)
         return space_of_choices(&run->space, settings->genes.values, settings->genes.count);
-    const bool wide = settings->space && strcmp(settings->space, "wide") == 0;
-    return space_of_networks(&run->space, wide ? SPACE_WIDE : SPACE_PAPER, settings->nodes.values,
-                             settings->nodes.count, &run->frame);
+    const space_kind kind = settings->space ? space_named(settings->space) : SPACE_PAPER;
+    return space_of_networks(&run->space, kind, settings->nodes.values, settings->nodes.count,
+                             &run->frame);
 }
 
 static double number_or_zero(double number) {
@@ -71,7 +71,7 @@ static bool limit_space(run_context *run) {
 
 void run_derive_to_view(run_context *run) {
     const run_settings *settings = &run->setting;
-    run->frame = frame_of(settings);
+    run->frame = settings_frame(settings);
     run->method_count = run_is_search(run) ? settings->methods.count : 0;
     for (int m = 0; m < run->method_count; m++)
         run->searches[m] =

@@ -20,6 +20,8 @@ typedef struct {
     int method_count;
 } run_context;
 
+network_frame settings_frame(const run_settings *settings);
+
 /* Makes all that follows from `run->setting`. Fails where the settings make no space. The run must
  * not be moved afterwards. */
 [[nodiscard]] bool run_derive(run_context *run);

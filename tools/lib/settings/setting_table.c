@@ -17,7 +17,6 @@ const char *const PRECISION_NAMES[] = CHOICES("fp32", "bf16");
 const char *const LAUNCHER_NAMES[] = CHOICES("local", "slurm");
 static const char *const MIRRORS_NAMES[] = CHOICES("yes", "no");
 static const char *const OBJECTIVE_NAMES[] = CHOICES("accuracy", "pareto");
-static const char *const SPACE_NAMES[] = CHOICES("paper", "wide");
 
 #define AT(member) offsetof(run_settings, member)
 #define ANY .lowest = 0, .highest = 0
@@ -76,7 +75,7 @@ static const setting TABLE[] = {
      "its qC; 0.2 if left out", FROM_TO(1e-6, 1)},
 
     {"SPACE", AT(space), TYPE_WORD, FIXED, nullptr,
-     "paper, or wide (as for photos): widths, skips, head and rate too", ONE_OF(SPACE_NAMES)},
+     "paper; wide, with widths, skips, head and rate; or blocks, with any layers", ONE_OF(SPACE_NAMES)},
     {"NODES", AT(nodes), TYPE_WHOLE_LIST, FIXED, nullptr,
      "in each stage; 3,4,5 unless photos call for more stages", FROM_TO(2, MAX_NODES)},
     {"WIDTHS", AT(widths), TYPE_WHOLE_LIST, FIXED, nullptr,

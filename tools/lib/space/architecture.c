@@ -1,12 +1,11 @@
 #include "space/architecture.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "space/reading.h"
 
 constexpr int PAPER_FIRST_WIDTH = 32;
 
@@ -17,40 +16,6 @@ int frame_width(const network_frame *frame, int stage) {
         width = frame->widths[index] ? frame->widths[index] : doubled;
     }
     return width;
-}
-
-/* Each `take` moves `*text` past what it has read. */
-static bool take(const char **text, const char *word) {
-    bool found = strncmp(*text, word, strlen(word)) == 0;
-    if (found)
-        *text += strlen(word);
-    return found;
-}
-
-static bool take_integer(const char **text, const char *name, int lowest, int highest, int *value) {
-    char *end;
-    long number = strtol(*text, &end, 10);
-    if (!isdigit((unsigned char)**text) || number < lowest || number > highest)
-        return fail("%s must be from %d to %d", name, lowest, highest);
-    *text = end;
-    *value = (int)number;
-    return true;
-}
-
-bool architecture_set_rate(architecture *network, double factor) {
-    double percent = 100 * factor;
-    if (!(percent > 0.5 && factor <= MAX_RATE_FACTOR) || fabs(percent - round(percent)) > 1e-9)
-        return fail("the rate must be from 0.01 to %d, in hundredths", MAX_RATE_FACTOR);
-    network->rate_percent = (int)lround(percent);
-    return true;
-}
-
-static bool take_rate(const char **text, architecture *network) {
-    char *end;
-    double factor = strtod(*text, &end);
-    bool plain = end == *text + strspn(*text, "0123456789.");
-    *text = end;
-    return architecture_set_rate(network, plain ? factor : 0);
 }
 
 static bool stray(char character) {
@@ -82,28 +47,29 @@ static bool take_stage(const char **text, architecture *network) {
     int stage = network->stage_count++;
     if (!take_graph(text, stage, &network->graphs[stage]))
         return false;
-    bool wide = take(text, "w");
+    bool wide = text_take(text, "w");
     if (stage > 0 && wide != network->wide)
         return fail("give a width, such as w32, for every stage or for none");
     network->wide = wide;
-    if (wide && !take_integer(text, "a width after w", 1, MAX_WIDTH, &network->widths[stage]))
+    if (wide && !text_take_integer(text, "a width after w", 1, MAX_WIDTH, &network->widths[stage]))
         return false;
-    network->skips[stage] = wide && take(text, "s");
+    network->skips[stage] = wide && text_take(text, "s");
     return true;
 }
 
 static bool take_head(const char **text, architecture *network) {
     const char *ending = "a wide genome ends in a dense size and a rate, such as -d256-r1";
-    return (take(text, "-d") || fail("%s", ending)) &&
-           take_integer(text, "the dense size after d", 0, MAX_DENSE, &network->dense) &&
-           (take(text, "-r") || fail("%s", ending)) && take_rate(text, network);
+    return (text_take(text, "-d") || fail("%s", ending)) &&
+           text_take_integer(text, "the dense size after d", 0, MAX_DENSE, &network->dense) &&
+           (text_take(text, "-r") || fail("%s", ending)) &&
+           text_take_rate(text, &network->rate_percent);
 }
 
 static bool take_all(const char *text, architecture *network) {
     do {
         if (!take_stage(&text, network))
             return false;
-    } while (!(network->wide && strncmp(text, "-d", 2) == 0) && take(&text, "-"));
+    } while (!(network->wide && strncmp(text, "-d", 2) == 0) && text_take(&text, "-"));
     return (!network->wide || take_head(&text, network)) && (!*text || stray(*text));
 }
 

@@ -25,9 +25,6 @@ int frame_width(const network_frame *frame, int stage);
 /* Fails, naming the fault. */
 [[nodiscard]] bool architecture_parse(const char *text, architecture *network);
 
-/* Fails unless the factor is a whole number of percent within its limit. */
-[[nodiscard]] bool architecture_set_rate(architecture *network, double factor);
-
 genome_text architecture_print(const architecture *network);
 
 /* The same for all architectures of these node counts that are one network. */

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "space/reading.h"
 
 static cJSON *edges_to_json(const stage_graph *graph) {
     cJSON *edges = cJSON_CreateArray();
@@ -119,7 +120,7 @@ static bool read_head(const cJSON *json, architecture *network) {
     double rate = 1;
     return json_integer(json, "dense", 0, MAX_DENSE, &network->dense) &&
            (!field(json, "rate") || json_number(json, "rate", &rate)) &&
-           architecture_set_rate(network, rate);
+           rate_in_percent(rate, &network->rate_percent);
 }
 
 bool architecture_from_json(const cJSON *json, architecture *network) {

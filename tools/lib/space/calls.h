@@ -1,6 +1,7 @@
 /* What a space provides. Each is one file with such a table, and one row in space.c. */
 #pragma once
 
+#include "space/reading.h"
 #include "space/space.h"
 
 typedef struct {
@@ -23,7 +24,7 @@ typedef struct {
     bool (*network_of_text)(const char *text, const network_frame *frame, network_plan *plan);
 } space_calls;
 
-extern const space_calls PAPER_SPACE, PLAIN_SPACE;
+extern const space_calls PAPER_SPACE, BLOCKS_SPACE, PLAIN_SPACE;
 
 const space_calls *space_calls_of(const search_space *space);
 

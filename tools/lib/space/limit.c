@@ -15,7 +15,7 @@ network_size genome_size(const search_space *space, const genome *genes) {
     return (network_size){plan_parameters(&plan), plan_flops(&plan)};
 }
 
-static bool size_within(network_size size, network_size limit) {
+bool size_within(network_size size, network_size limit) {
     return (!limit.parameters || size.parameters <= limit.parameters) &&
            (!limit.flops || size.flops <= limit.flops);
 }

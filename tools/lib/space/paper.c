@@ -88,12 +88,7 @@ static bool open_space(search_space *space) {
 }
 
 static bool choose(option_list list, int value, const char *name, uint8_t *gene) {
-    for (int choice = 0; choice < list.count; choice++)
-        if (list.values[choice] == value) {
-            *gene = (uint8_t)choice;
-            return true;
-        }
-    return fail("this search has no %s of %d", name, value);
+    return gene_choose(list.values, list.count, value, name, gene);
 }
 
 static bool genome_of_architecture(const search_space *space, const architecture *network,

@@ -12,8 +12,18 @@
 static const space_calls *const SPACES[] = {
     [SPACE_PAPER] = &PAPER_SPACE,
     [SPACE_WIDE] = &PAPER_SPACE,
+    [SPACE_BLOCKS] = &BLOCKS_SPACE,
     [SPACE_PLAIN] = &PLAIN_SPACE,
 };
+
+const char *const SPACE_NAMES[] = {nullptr, "paper", "wide", "blocks", nullptr};
+
+space_kind space_named(const char *name) {
+    space_kind kind = SPACE_PAPER;
+    while (SPACE_NAMES[kind + 1] && strcmp(SPACE_NAMES[kind + 1], name) != 0)
+        kind++;
+    return kind;
+}
 
 const space_calls *space_calls_of(const search_space *space) {
     return SPACES[space->kind];

@@ -19,10 +19,15 @@ typedef struct {
 } network_size;
 
 typedef enum : uint8_t {
-    SPACE_PAPER, /* connection bits */
-    SPACE_WIDE,  /* those, then each stage's width and skip, the head and the learning rate */
-    SPACE_PLAIN, /* genes that only a table or a user's command understands */
+    SPACE_PAPER,  /* connection bits */
+    SPACE_WIDE,   /* those, then each stage's width and skip, the head and the learning rate */
+    SPACE_BLOCKS, /* free depth, width, input size and kinds of layer */
+    SPACE_PLAIN,  /* genes that only a table or a user's command understands */
 } space_kind;
+
+/* The choices of SPACE, between two nullptrs. */
+extern const char *const SPACE_NAMES[];
+space_kind space_named(const char *name);
 
 /* Holds nothing to release, and may be copied. */
 typedef struct {
@@ -45,7 +50,7 @@ typedef struct {
     const network_size *listed_sizes; /* a table's, by `genome_rank`; may be nullptr */
 } search_space;
 
-/* The paper's or the wide space, whose choices lie around the frame's widths and dense size. Fails
+/* A space of networks. The blocks have no use for `nodes`, nor for the frame's widths. Fails
  * on a size past its limit, or more stages than the image can be pooled. */
 bool space_of_networks(search_space *space, space_kind kind, const int *nodes, int stage_count,
                        const network_frame *frame);
@@ -85,6 +90,7 @@ bool genome_text_fault(const char *text);
 
 network_size genome_size(const search_space *space, const genome *genes);
 
+bool size_within(network_size size, network_size limit);
 bool genome_fits(const search_space *space, const genome *genes);
 
 /* Until the genome is within the limit, gives random genes the smallest network's values. */

@@ -28,9 +28,9 @@ static void fill_uniform(float *values, const tensor *of, uint64_t seed) {
 /* As many filters as there are inputs start by passing their input on. */
 static void pass_inputs_on(float *filters, const tensor *of) {
     const int count = of->rows < of->columns ? of->rows : of->columns;
-    for (int row = 0; row < 9 * of->rows; row++)
+    for (int row = 0; row < of->blocks * of->rows; row++)
         for (int filter = 0; filter < count; filter++)
-            filters[row * of->columns + filter] = row == 4 * of->rows + filter;
+            filters[row * of->columns + filter] = row == of->blocks / 2 * of->rows + filter;
 }
 
 static void add_patch(double *moments, const float *image, shape size, int top, int left) {
@@ -101,6 +101,11 @@ void initial_weights(const training *job, const tensor_list *list, float *weight
         case ROLE_FILTERS:
             fill_uniform(values, t, job->seed);
             pass_inputs_on(values, t);
+            break;
+        case ROLE_DEPTHWISE:
+            fill_uniform(values, t, job->seed);
+            for (int channel = 0; channel < t->columns; channel++)
+                values[t->blocks / 2 * t->columns + channel] = 1;
             break;
         case ROLE_DENSE:
         case ROLE_CLASSIFIER:

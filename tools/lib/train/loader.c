@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/cores.h"
@@ -47,6 +48,9 @@ const kernel_set CPU_KERNELS[] = {
 const backend *backend_open_library(const char *name) {
     char file[64];
     snprintf(file, sizeof file, "%s.so", name);
+    /* By default an idle thread spins for milliseconds, which starves its fellows on a busy
+     * machine. */
+    setenv("GOMP_SPINCOUNT", "10000", false);
     void *library = dlopen(file, RTLD_NOW);
     const backend *calls = library ? dlsym(library, "crow_backend") : nullptr;
     if (!calls)

@@ -83,6 +83,7 @@ static void choose_rates(float rates[ROLE_COUNT], const training *job, int batch
     const double for_length = pow(fmin(1, USUAL_SEEN / images_seen(job)), 0.15);
     rates[ROLE_FILTERS] = (float)(0.045 * common * for_length);
     rates[ROLE_FIRST_FILTERS] = 0.6f * rates[ROLE_FILTERS];
+    rates[ROLE_DEPTHWISE] = (float)(0.1 * common);
     rates[ROLE_SCALE] = (float)(0.02 * common);
     rates[ROLE_SHIFT] = (float)(0.2 * common);
     rates[ROLE_DENSE] = dense ? (float)(0.03 * common * for_inputs(dense->input.channels, 0.7)) : 0;
@@ -109,7 +110,9 @@ void recipe_rules(const recipe *chosen, int64_t step, update_rule rules[ROLE_COU
         else if (role == ROLE_MEAN || role == ROLE_VARIANCE)
             rules[role] = (update_rule){fmaxf(0.1f, 2 / (float)(step + 2)), 0, 0};
         else
-            rules[role] = (update_rule){rate * cycle, SGD_MOMENTUM,
-                                        role == ROLE_SCALE || role == ROLE_SHIFT ? 0 : HEAD_DECAY};
+            rules[role] = (update_rule){
+                rate * cycle, SGD_MOMENTUM,
+                role == ROLE_SCALE || role == ROLE_SHIFT || role == ROLE_DEPTHWISE ? 0
+                                                                                   : HEAD_DECAY};
     }
 }

@@ -136,11 +136,13 @@ int64_t training_bytes(const training *job) {
     const network_plan *plan = &job->plan;
     int64_t floats = WEIGHT_COPIES * plan_parameters(plan);
     for (const layer *each = plan->layers; each < plan->layers + plan->layer_count; each++) {
-        if (each->kind != LAYER_CONVOLUTION)
+        if (!layer_convolves(each) && each->kind != LAYER_ADD)
             continue;
-        const int64_t width = each->width < 16 ? 16 : each->width;
+        const int64_t width = each->output.channels < 16 ? 16 : each->output.channels;
         const int64_t map = recipe_batch(job) * width * each->output.height * each->output.width;
-        floats += MAP_COPIES * map + 9 * width * width * FILTER_COPIES;
+        floats += MAP_COPIES * map;
+        if (each->kind == LAYER_CONVOLUTION)
+            floats += 9 * width * width * FILTER_COPIES;
     }
     return PROGRAM_BYTES + floats * (int64_t)sizeof(float);
 }

@@ -95,13 +95,26 @@ static Onnx__Node *last_node(const onnx_builder *self) {
     return self->message.node[self->message.n_node - 1];
 }
 
-void onnx_set(onnx_builder *self, const char *attribute, integers values) {
+static Onnx__Attribute *add_attribute(onnx_builder *self, const char *name) {
     Onnx__Attribute *added = new_message(self, &onnx__attribute__descriptor);
-    added->name = (char *)attribute;
-    added->n_ints = values.count;
-    added->ints = widened(self, values);
+    added->name = (char *)name;
     Onnx__Node *node = last_node(self);
     APPEND(node->attribute, node->n_attribute, added);
+    return added;
+}
+
+void onnx_set(onnx_builder *self, const char *attribute, integers values) {
+    Onnx__Attribute *added = add_attribute(self, attribute);
+    added->n_ints = values.count;
+    added->ints = widened(self, values);
+}
+
+void onnx_set_integer(onnx_builder *self, const char *attribute, int value) {
+    constexpr int SINGLE_INTEGER = 2;
+    Onnx__Attribute *added = add_attribute(self, attribute);
+    added->type = SINGLE_INTEGER;
+    added->has_i = true;
+    added->i = value;
 }
 
 static Onnx__Value *value_of(onnx_builder *self, onnx_port port) {

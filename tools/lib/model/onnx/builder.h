@@ -27,6 +27,7 @@ const char *onnx_apply(onnx_builder *self, const char *operation, const char *co
 
 /* Gives the last operator an attribute. */
 void onnx_set(onnx_builder *self, const char *attribute, integers values);
+void onnx_set_integer(onnx_builder *self, const char *attribute, int value);
 
 /* The input or the output. `sizes` follow a batch of any size. */
 typedef struct {

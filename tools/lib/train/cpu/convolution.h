@@ -1,4 +1,4 @@
-/* One padded 3x3 convolution, done a piece at a time. A piece is a few images, which stay in cache
+/* One convolution, done a piece at a time. A piece is a few images, which stay in cache
  * from the pass that fills the piece to the pass that empties it. */
 #pragma once
 
@@ -18,6 +18,11 @@ static inline sheet sheet_channels_last(float *values, shape of) {
                    of.channels};
 }
 
+static inline sheet sheet_of_planes(float *values, shape of) {
+    const ptrdiff_t row = (ptrdiff_t)of.width * LANES;
+    return (sheet){values, (ptrdiff_t)shape_size(of), of.height * row, row, LANES};
+}
+
 /* One thread's work on a convolution. */
 typedef struct {
     sheet input, output;  /* backward, `output` holds the output's gradient */
@@ -32,7 +37,7 @@ typedef enum { FORWARD, BACKWARD } direction;
 typedef struct convolution convolution;
 
 typedef struct {
-    /* Takes in the filters, (9, input channels, filters), for passes in one direction. */
+    /* Takes in the filters, as tensors.h lays them out, for passes in one direction. */
     void (*prepare)(convolution *self, const float *filters, direction pass, int threads);
 
     /* Lays out a piece in `scratch_floats` of a thread's own memory, which may hold anything. */
@@ -60,8 +65,10 @@ struct convolution {
     size_t scratch_floats;
 };
 
-/* Channels and filters are `padded`. A build holds one implementation: winograd.c or onednn.c. */
+/* Channels and filters are `padded`. A build holds one 3x3 convolution: winograd.c or onednn.c. */
 convolution *convolution_open(arena *memory, shape input, int filters);
+convolution *pointwise_open(arena *memory, shape input, int filters);
+convolution *depthwise_open(arena *memory, shape input);
 
 /* For the network's first layer, whose few channels are not padded. The caller points
  * `input.values` at the images themselves, channels last. It gives no `input_gradient`. */

@@ -52,8 +52,8 @@ struct cpu_layer {
     bool prepared; /* that holds the present weights, ready for inference */
 };
 
-extern const layer_calls CONVOLUTION_CALLS, MAX_POOL_CALLS, FLATTEN_CALLS, GLOBAL_MAX_CALLS,
-    DENSE_CALLS, CLASSIFIER_CALLS;
+extern const layer_calls CONVOLUTION_CALLS, ADD_CALLS, MAX_POOL_CALLS, FLATTEN_CALLS,
+    GLOBAL_MAX_CALLS, GLOBAL_MEAN_CALLS, DENSE_CALLS, CLASSIFIER_CALLS;
 
 static inline vectors vectors_open(const layer_setup *setup, int width) {
     const size_t floats = (size_t)padded(setup->images) * width;

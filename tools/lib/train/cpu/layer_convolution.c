@@ -1,4 +1,4 @@
-/* A convolution, its batch normalisation and its ReLU, over a whole batch. */
+/* A convolution of any kind, its batch normalisation and its activation, over a whole batch. */
 #include <math.h>
 
 #include "train/cpu/layer.h"
@@ -11,7 +11,7 @@ constexpr int MOST_SHARES = 16;
 
 /* Into how many parts a batch is cut, for threads to take. */
 static int share_count(const cpu_layer *self, int images) {
-    const int pixels = images * self->output_map.size.height * self->output_map.size.width;
+    const int pixels = images * self->planned.input.height * self->planned.input.width;
     int shares = FEWEST_SHARES;
     while (shares < MOST_SHARES && 2 * shares * SHARE_PIXELS <= pixels)
         shares *= 2;
@@ -103,12 +103,19 @@ static void normalise_backward(const cpu_layer *self, int images) {
     }
 }
 
-static void open_convolution(cpu_layer *self, const layer_setup *setup) {
+static convolution *open_kernel(const cpu_layer *self, arena *memory) {
     const int filters = self->output_map.size.channels;
-    convolution *kernel =
-        self->input_maps.count
-            ? convolution_open(setup->memory, self->input_maps.maps[0]->size, filters)
-            : first_convolution_open(setup->memory, self->planned.input, filters);
+    if (!self->input_maps.count)
+        return first_convolution_open(memory, self->planned.input, filters);
+    const shape input = self->input_maps.maps[0]->size;
+    if (self->planned.kind == LAYER_DEPTHWISE)
+        return depthwise_open(memory, input);
+    return self->planned.kind == LAYER_POINTWISE ? pointwise_open(memory, input, filters)
+                                                 : convolution_open(memory, input, filters);
+}
+
+static void open_convolution(cpu_layer *self, const layer_setup *setup) {
+    convolution *kernel = open_kernel(self, setup->memory);
     self->own = kernel;
     workers *team = setup->team;
     workers_need(team, kernel->scratch_floats);

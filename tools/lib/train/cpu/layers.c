@@ -4,6 +4,10 @@
 
 static const layer_calls *const CALLS[LAYER_KINDS] = {
     [LAYER_CONVOLUTION] = &CONVOLUTION_CALLS,
+    [LAYER_POINTWISE] = &CONVOLUTION_CALLS,
+    [LAYER_DEPTHWISE] = &CONVOLUTION_CALLS,
+    [LAYER_ADD] = &ADD_CALLS,
+    [LAYER_GLOBAL_MEAN] = &GLOBAL_MEAN_CALLS,
     [LAYER_MAX_POOL] = &MAX_POOL_CALLS,
     [LAYER_FLATTEN] = &FLATTEN_CALLS,
     [LAYER_GLOBAL_MAX] = &GLOBAL_MAX_CALLS,
@@ -35,15 +39,22 @@ static void share_buffers(cell *buffer_of[MAX_LAYERS], arena *memory, const netw
         buffer_of[index] = buffers[chosen[index]];
 }
 
-/* Its activation starts as the value itself, which is what a pooled map needs. */
-static map open_map(const layer_setup *setup, shape size, int images, cell *shared) {
+/* Its scale starts at 1 and the rest at 0, which is what a map without normalisation needs. */
+static map open_map(const layer_setup *setup, const layer *of, int images, cell *shared) {
+    const shape size = padded_shape(of->output);
     const size_t channels = size.channels;
     float *factors = arena_take(setup->memory, (4 + 2 * (size_t)images) * channels, sizeof(float));
     for (size_t c = 0; c < channels; c++)
         factors[c] = 1;
     cell *values =
         setup->trains ? arena_take(setup->memory, shape_size(size) * images, sizeof(cell)) : shared;
+    const bool chooses = setup->trains && of->downsampling == DOWNSAMPLING_POOL;
     return (map){.size = size,
+                 .activation =
+                     KINDS_OF_LAYER[of->kind].activates ? of->activation : ACTIVATION_NONE,
+                 .downsampling = of->downsampling,
+                 .sheet_size = of->input,
+                 .chosen = chooses ? arena_take(setup->memory, shape_size(size), images) : nullptr,
                  .values = values,
                  .gradient = shared,
                  .scale = factors,
@@ -88,8 +99,7 @@ layer_list layers_open(arena *memory, workers *team, const network_plan *plan,
                             .tensors = parameters->tensors + parameters->first_of_layer[index]};
         connect(self, list.layers);
         if (layer_gives_map(planned)) {
-            self->output_map =
-                open_map(&setup, padded_shape(planned->output), list.map_images, buffer_of[index]);
+            self->output_map = open_map(&setup, planned, list.map_images, buffer_of[index]);
             list.first_dense = index + 2; /* past the layer that turns a map into vectors */
         }
         self->calls->open(self, &setup);

@@ -1,6 +1,6 @@
 /* Feature maps, and the passes between them and a convolution's sheets. A map keeps a convolution's
- * raw output. Normalisation, ReLU and the sum of a layer's inputs happen on the way into the next
- * sheet, and the batch's statistics on the way out of the last, so none of them is a pass over
+ * raw output. Normalisation, activation and the sum of a layer's inputs happen on the way into the
+ * next sheet, and the batch's statistics on the way out of the last, so none of them is a pass over
  * memory of its own.
  *
  * N images, H x W pixels, C channels in G groups of LANES. */
@@ -11,9 +11,13 @@
 
 typedef struct {
     shape size;
-    cell *values;   /* (N, G, H, W, LANES) */
-    cell *gradient; /* likewise: of the loss by the normalised values */
-    /* (C): the activation is relu(scale * value + shift). */
+    activation_kind activation;
+    downsampling_kind downsampling; /* from the sheet to the values */
+    shape sheet_size;
+    uint8_t *chosen; /* like `values`: which of its window a pooled value is; only for training */
+    cell *values;    /* (N, G, H, W, LANES) */
+    cell *gradient;  /* likewise: of the loss by the normalised values */
+    /* (C): the activation is that of scale * value + shift. */
     float *scale, *shift;
     /* (C): the gradient by the raw value is scale * gradient + slope * value + offset. */
     float *slope, *offset;
@@ -38,7 +42,7 @@ void sheet_to_values(const map *to, const sheet *from, image_span images);
 
 void raw_gradient_to_sheet(const sheet *to, const map *from, image_span images);
 
-/* Takes the gradient of a sum back through each map's ReLU, and adds it to that map's. */
+/* Takes the gradient of a sum back through each map's activation, and adds it to that map's. */
 void sheet_to_gradients(const map_sum *to, const sheet *from, image_span images);
 
 /* 2x2 max-pooling of one image's activations. `scratch` holds a plane: (H, W, LANES). */

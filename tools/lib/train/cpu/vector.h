@@ -63,6 +63,15 @@ INLINE vector maximum(vector a, vector b) {
 #endif
 }
 
+/* `b` if either is a NaN. */
+INLINE vector minimum(vector a, vector b) {
+#if defined(__AVX512F__)
+    return _mm512_min_ps(a, b);
+#else
+    return -maximum(-a, -b);
+#endif
+}
+
 /* Lets a NaN through, so that a diverged network shows. */
 INLINE vector relu(vector value) {
     return maximum(splat(0), value);

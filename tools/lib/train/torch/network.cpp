@@ -3,6 +3,7 @@
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/addmm.h>
 #include <ATen/ops/conv2d.h>
+#include <ATen/ops/hardswish.h>
 #include <ATen/ops/max_pool2d.h>
 #include <ATen/ops/native_batch_norm.h>
 
@@ -12,13 +13,25 @@ namespace {
 
 /* Feature maps are indexed (N, C, H, W), as ATen wants, and lie with their channels last. In each
  * function, `first` is the index of the layer's first tensor. */
-at::Tensor convolve(const forward_pass &pass, size_t first, const at::Tensor &input) {
+at::Tensor convolve(const forward_pass &pass, const layer &of, size_t first,
+                    const at::Tensor &input) {
     const at::Tensor &filters = pass.weights[first + TENSOR_FILTERS];
-    at::Tensor window = filters.view({3, 3, filters.size(1), filters.size(2)})
+    const int64_t side = of.kind == LAYER_POINTWISE ? 1 : 3;
+    at::Tensor window = filters.view({side, side, filters.size(1), filters.size(2)})
                             .permute({3, 2, 0, 1})
                             .to(pass.precision, false, true, at::MemoryFormat::ChannelsLast);
-    const std::vector<int64_t> ones{1, 1};
-    return at::conv2d(input, window, {}, ones, at::IntArrayRef(ones));
+    const std::vector<int64_t> stride(2, of.downsampling == DOWNSAMPLING_STRIDE ? 2 : 1);
+    const std::vector<int64_t> padding(2, side / 2), dilation(2, 1);
+    at::Tensor output = at::conv2d(input, window, {}, stride, at::IntArrayRef(padding), dilation,
+                                   input.size(1) / filters.size(1));
+    return of.downsampling == DOWNSAMPLING_POOL ? at::max_pool2d(output, {2, 2}) : output;
+}
+
+/* It may overwrite `input`. */
+at::Tensor activate(const layer &of, const at::Tensor &input) {
+    if (of.activation == ACTIVATION_HARD_GELU) /* ATen's hard swish has a slope of 1/6 */
+        return at::hardswish(input * (6 * HARD_GELU_SLOPE)) / (6 * HARD_GELU_SLOPE);
+    return of.activation == ACTIVATION_RELU ? input.relu_() : input;
 }
 
 at::Tensor normalise(const forward_pass &pass, size_t first, const at::Tensor &input) {
@@ -50,13 +63,19 @@ at::Tensor run_layer(const forward_pass &pass, const layer &of, size_t first,
                      const at::Tensor &input) {
     switch (of.kind) {
     case LAYER_CONVOLUTION:
-        return normalise(pass, first, convolve(pass, first, input)).relu_();
+    case LAYER_POINTWISE:
+    case LAYER_DEPTHWISE:
+        return activate(of, normalise(pass, first, convolve(pass, of, first, input)));
+    case LAYER_ADD:
+        return activate(of, of.input_count > 1 ? input : input.clone());
     case LAYER_MAX_POOL:
         return at::max_pool2d(input, {2, 2});
     case LAYER_FLATTEN:
         return input.permute({0, 2, 3, 1}).flatten(1);
     case LAYER_GLOBAL_MAX:
         return at::max_pool2d(input, {input.size(2), input.size(3)}).flatten(1);
+    case LAYER_GLOBAL_MEAN:
+        return input.mean({2, 3});
     case LAYER_DENSE:
         return drop_out(pass, of, linear(pass, first, input).relu_());
     case LAYER_CLASSIFIER:
