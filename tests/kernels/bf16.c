@@ -143,7 +143,7 @@ static void products_match_their_definition(void **state) {
     (void)state;
     skip_without_bf16();
     enum { N = 261, M = 272, K = 304 }; /* each past a block, and N odd */
-    const workers team = {1, MATRIX_SCRATCH_FLOATS, noise(MATRIX_SCRATCH_FLOATS, 0)};
+    const workers team = {1, MATRIX_SCRATCH_FLOATS, .scratch = noise(MATRIX_SCRATCH_FLOATS, 0)};
     const matrix a = {noise((size_t)N * M, 1), N, M}, b = {noise((size_t)M * K, 2), M, K};
     const matrix c = {noise((size_t)N * K, 3), N, K};
     float *ab = zeros((size_t)N * K), *ac = zeros((size_t)M * K), *found = zeros((size_t)M * K);

@@ -155,3 +155,15 @@ load runs
     cmp -n "$(stat -c %s short.csv)" short.csv a/history.csv
     (($(wc -l <a/history.csv) > $(wc -l <short.csv)))
 }
+
+@test "every method searches the space of blocks within a limit, at any -j, through to a model" {
+    blocks=(DATA=mnist DATA_DIR="$BATS_FILE_TMPDIR/data" DATA_SERVER=http://127.0.0.1:1 SPACE=blocks
+        MAX_PARAMETERS=4k BATCH=16 FLOCK=3 ITERATIONS=2 FINALISTS=2 RANDOM_NETWORKS=0 FINAL_EPOCHS=12
+        'METHOD=ga,bcsa,bcsa-ts,bcsa-dfl,guided,random,evolution,local')
+    conduct search "${blocks[@]}" OUT=first
+    MAKEFLAGS=' -j1' conduct search "${blocks[@]}" OUT=second CACHE=second-cache
+    same_ending first second
+    [ "$(distinct first/history.csv method)" = 8 ]
+    [ "$(column first/history.csv parameters | sort -n | tail -n 1)" -le 4000 ]
+    [ "$(summary first '.failures == 0 and .test_accuracy > 0.3 and (.plan.layers | length) > 2')" = true ]
+}

@@ -20,6 +20,11 @@ constexpr int MOST_BLOCKS = 9;     /* in a genome that a user writes */
 constexpr int SMALLEST_HALVED = 4; /* a map with a shorter side is not downsampled */
 constexpr int EXPANSION = 4;       /* of an inverted block */
 
+/* The largest genomes would take a hundred times the work of the paper's networks. Where MAX_FLOPS
+ * is not given, this keeps a search to about the paper's size. */
+constexpr int USUAL_FLOPS_A_PIXEL = 400000;
+constexpr int FEWEST_PIXELS = 64;
+
 typedef enum { CONV, SKIP, RESIDUAL, SEPARABLE, INVERTED, BLOCK_KINDS } block_kind;
 static const char *const KIND_NAMES[] = {"conv", "skip", "res", "sep", "inv"};
 static const char *const DOWNSAMPLING_MARKS[] = {"", "p", "s"};
@@ -252,7 +257,10 @@ static bool open_space(search_space *space) {
         space_add_gene(space, choices_of(gene).count, smaller(stage, STAGES - 1));
     }
     const design smallest = design_of(&(genome){});
-    return design_plan(&smallest, &space->frame, &(network_plan){});
+    const shape image = space->frame.input;
+    const int64_t pixels = larger(FEWEST_PIXELS, (size_t)image.height * image.width);
+    return design_plan(&smallest, &space->frame, &(network_plan){}) &&
+           space_limit(space, (network_size){.flops = USUAL_FLOPS_A_PIXEL * pixels});
 }
 
 static bool parse(const search_space *, const char *text, genome *parsed) {

@@ -58,6 +58,8 @@ bool space_limit(search_space *space, network_size limit) {
             "MAX_PARAMETERS needs networks, or a table with a `parameters` column of whole counts");
     if (limit.flops && !known.flops)
         return fail("MAX_FLOPS needs networks, or a table with a `flops` column of whole counts");
+    if (!limit.flops) /* a space may have a limit of its own */
+        limit.flops = space->limit.flops;
     if ((limit.parameters || limit.flops) && !find_smallest(space, limit))
         return false;
     space->limit = limit;
