@@ -38,6 +38,7 @@ rows() {
     { echo ,image_id,label,class_name && rows '%d %d' | awk '{ print $1 "," $1 "," $2 ",pattern0" $2 }'; } >set/pandas.csv
     { echo image,pattern00,pattern01,pattern02 &&
         rows '%d %d' | awk '{ print $1 "," ($2 == 0) "," ($2 == 1) "," ($2 == 2) }'; } >set/one-hot.csv
+    awk '{ print (NR > 1 ? NR - 1 : "id") "," $0 }' set/one-hot.csv >set/numbered-one-hot.csv
     for list in set/*.?sv set/*.txt; do
         [[ $(fingerprint "$list") == "$expected" ]] || { echo "$list" && false; }
     done
@@ -50,6 +51,44 @@ rows() {
     mv set/images "set/$decomposed"
     { rows "$typed/%03d.jpg,$typed %d" 0 14 && rows "$decomposed/%03d.jpg,$decomposed %d" 15 29; } >set/labels.csv
     [[ $(described '[.class_names[0], .class_counts]' set/labels.csv) == "[\"$typed 0\",[10,10,10]]" ]]
+}
+
+@test "a class is one however its accents are encoded, and in either case of any script" {
+    make_flat
+    typed=$'\xc3\xa9clair' decomposed=$'e\xcc\x81clair' capital=$'\xc3\x89clair'
+    mkdir -p both/{train,test}/other
+    cp -r photos/pattern00 "both/train/$typed" && cp -r photos/pattern01 "both/test/$decomposed"
+    mv photos/pattern02/?.jpg both/test/other && mv photos/pattern02/* both/train/other
+    [[ $(described "$CLASSES" both) == "[[\"other\",\"$typed\"],[10,20]]" ]]
+    mv "both/test/$decomposed" both/train
+    [[ $(described "$CLASSES" both) == "[[\"other\",\"$typed\"],[10,20]]" ]]
+    { rows "%03d.jpg,$typed %d" 0 14 && rows "%03d.jpg,$capital %d" 15 29; } >set/words.csv
+    [[ $(described .class_counts set/words.csv) == '[10,10,10]' ]]
+    { rows $'%03d.jpg,\xd0\x96%.0s' 0 14 && rows $'%03d.jpg,\xd0\xb6%.0s' 15 29; } >set/letters.csv
+    [[ $(described .class_counts set/letters.csv) == '[15,15]' ]]
+}
+
+@test "a list keeps to the folders of the splits" {
+    make_flat
+    mkdir set/{train,test}
+    mv set/images/02?.jpg set/test && mv set/images/* set/train
+    rows '%03d.jpg,%d' >set/labels.csv
+    [[ $(described '[.training + .validation, .test]' set/labels.csv) == '[20,10]' ]]
+    expected=$(rows '%03d.jpg,%d' 20 29 >set/test.csv && fingerprint set/test.csv)
+    for n in {0..9}; do cp "set/train/00$n.jpg" "set/train/02$n.jpg"; done
+    [[ $(fingerprint set/test.csv) == "$expected" ]]
+}
+
+@test "a list beside the pictures is never passed over in silence" {
+    make_photos
+    mkdir sites
+    for n in {0..29}; do cp "photos/pattern0$((n % 3))/$n.jpg" "sites/$( ((n < 15)) && echo north || echo south)_$n.jpg"; done
+    { echo file,breed,age && find sites -name '*.jpg' -printf '%f\n' | awk '{ print $1 "," NR % 3 "," NR % 2 }'; } >sites/about.csv
+    refused "LABELS=age (2 classes); or take the classes from the files' names" data_file sites
+    [[ $(described .class_counts --labels breed sites) == '[10,10,10]' ]]
+    [[ $(described .class_names --labels top sites) == '["north","south"]' ]]
+    cp sites/about.csv photos
+    data_file photos 2>&1 | grep "if they are in photos/about.csv, name that as DATA"
 }
 
 @test "a list's splits and groups are kept" {
@@ -174,4 +213,17 @@ rows() {
     needs_libvips
     needs_python "numpy, PIL"
     check layouts_numpy range_is_robust .
+}
+
+@test "deep pictures in two units are refused, or named where they could be merely dark" {
+    needs_libvips
+    needs_python "numpy, PIL"
+    check layouts_numpy mixed_units .
+    refused "are in different units, so 24 such as the first" data_file two
+    data_file one 2>&1 | grep "from 0 to 4095, so 24 such as one/a/0.tif"
+    sample-model "$(data_file sound 2>messages)" model.safetensors
+    predict model.safetensors sound >answers.csv 2>>messages
+    [[ $(<messages) != *unit* ]]
+    predict model.safetensors one 2>&1 >answers.csv | grep "so 24 such as one/a/0.tif"
+    score model.safetensors one 2>&1 >score.json | grep "so 24 such as one/a/0.tif"
 }

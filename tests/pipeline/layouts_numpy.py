@@ -146,5 +146,13 @@ def range_is_robust(folder: Path) -> None:
     assert len(seen) == 2
 
 
-CHECKS = (groups, arrays, wrong_arrays, deep, range_is_robust)
+def mixed_units(folder: Path) -> None:
+    shares = (PICTURES[..., 0] / 255).astype(np.float32)
+    save_all(folder / "sound", (shares * 4095).astype(np.uint16))
+    for name, kind in (("two", np.uint16), ("one", np.float32)):
+        save_all(folder / name, shares[:24])
+        save_all(folder / name, (shares[24:] * 4095).astype(kind), first=24)
+
+
+CHECKS = (groups, arrays, wrong_arrays, deep, range_is_robust, mixed_units)
 {check.__name__: check for check in CHECKS}[sys.argv[1]](Path(sys.argv[2]))

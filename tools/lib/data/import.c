@@ -15,7 +15,7 @@
 #include "data/split.h"
 
 /* It rises whenever the same files would give another data set. */
-constexpr int READERS_VERSION = 3;
+constexpr int READERS_VERSION = 4;
 
 /* One import of one source. */
 typedef struct {
@@ -76,15 +76,6 @@ static bool split(const import_job *job, collection *images) {
                 first->file, first->reason);
 }
 
-static void list_left_out(const collection *images) {
-    constexpr int MOST_LINES = 10;
-    const int count = images->notes.left_out_count;
-    for (int i = 0; i < count && i < MOST_LINES; i++)
-        notice("left out %s: %s", images->notes.left_out[i].file, images->notes.left_out[i].reason);
-    if (count > MOST_LINES)
-        notice("left out %d more; 'import --describe' lists all", count - MOST_LINES);
-}
-
 static void tell_of_copies(const dataset *data) {
     const int validation = dataset_earlier_copies(data, data->validation),
               test = dataset_earlier_copies(data, data->test);
@@ -100,7 +91,7 @@ static bool convert(import_job *job, const char *receipt) {
     const bool read = source_read(&job->source, size, job->folder, &images) &&
                       split(job, &images) && source_settle_range(&job->source, &images);
     if (read)
-        list_left_out(&images);
+        notes_tell_left_out(&images.notes, "; 'import --describe' lists all");
     char *path = read ? store(job, &images) : nullptr;
     const bool stored = path && cache_write_receipt(receipt, path, images.notes.left_out_count);
     free(path);

@@ -66,21 +66,35 @@ static bool classify_sorted(labelled_picture *pictures, int count, bool typed, c
         const span name = pictures[first].class_name;
         while (end < count && !span_compare_caseless(name, pictures[end].class_name))
             end++;
-        if (!classify_alike(pictures + first, end - first, !typed || name.length == 1, images))
+        if (!classify_alike(pictures + first, end - first, !typed || span_is_one_character(name),
+                            images))
             return false;
     }
     return true;
 }
 
+static bool classify(labelled_picture *pictures, int count,
+                     int (*order)(const void *, const void *), bool typed, collection *images) {
+    char **composed = allocate(count, sizeof *composed);
+    for (int i = 0; i < count; i++)
+        pictures[i].class_name = span_of(composed[i] = span_composed(pictures[i].class_name));
+    qsort(pictures, count, sizeof *pictures, order);
+    const bool classified = classify_sorted(pictures, count, typed, images);
+    for (int i = 0; i < count; i++) {
+        pictures[i].class_name = span_of(classified ? images->class_names[pictures[i].label] : "");
+        free(composed[i]);
+    }
+    free(composed);
+    return classified;
+}
+
 bool labelled_classify(labelled_picture *pictures, int count, collection *images) {
-    qsort(pictures, count, sizeof *pictures, by_class);
-    return classify_sorted(pictures, count, false, images);
+    return classify(pictures, count, by_class, false, images);
 }
 
 bool labelled_classify_values(labelled_picture *pictures, int count, collection *images) {
     bool numbered = true;
     for (int i = 0; i < count; i++)
         numbered &= span_is_number(pictures[i].class_name);
-    qsort(pictures, count, sizeof *pictures, numbered ? by_number : by_class);
-    return classify_sorted(pictures, count, true, images);
+    return classify(pictures, count, numbered ? by_number : by_class, true, images);
 }

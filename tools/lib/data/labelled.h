@@ -45,7 +45,7 @@ split_kind split_named(span name);
 bool model_has_class(const reading *job, span name);
 
 /* Sorts the pictures by class, adds the classes to `images`, and sets each label. Names that differ
- * only in letter case are one class, unless the training split has both. */
+ * only in letter case are one class, unless the training split has both. Accents are composed. */
 [[nodiscard]] bool labelled_classify(labelled_picture *pictures, int count, collection *images);
 
 /* The same for labels that were typed or numbered: only single letters differ by their case, and
@@ -59,5 +59,5 @@ bool model_has_class(const reading *job, span name);
                                    reading *job, collection *images);
 
 /* Takes the range from the samples that are now for training, and maps the deep pictures again if
- * it has changed. The samples must still be in the order of reading. */
+ * it has changed. The samples must still be in the order of reading. Fails on mixed units. */
 [[nodiscard]] bool labelled_settle_range(const reading *job, collection *images);

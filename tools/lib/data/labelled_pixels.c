@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "data/labelled.h"
+#include "data/units.h"
 
 void reading_free(reading *job) {
     free(job->decoded.indices);
@@ -57,7 +58,7 @@ static bool map_deep_pictures(const reading *job, pixel_range range, collection 
                 samples[chunk.count] = next;
                 files[chunk.count++] = job->decoded.indices[next];
             }
-        mapped = pictures_to_pixels(chunk, images->image, range, pixels, faults);
+        mapped = pictures_to_pixels(chunk, images->image, range, pixels, faults, nullptr);
         for (int i = 0; mapped && i < chunk.count; i++)
             if (faults[i])
                 leave_out(images, samples[i], faults[i]);
@@ -83,6 +84,9 @@ bool labelled_settle_range(const reading *job, collection *images) {
     if (!job->facts)
         return true;
     const pixel_range range = training_range(job, images);
+    if (!units_agree(job->decoded, job->facts, range))
+        return false;
+    units_tell_of_blanks(job->decoded, job->facts, range);
     return pixel_range_equal(range, images->range) || map_deep_pictures(job, range, images);
 }
 
@@ -116,6 +120,8 @@ bool labelled_decode(const tree *files, const labelled_picture *pictures, int co
     decoded = decoded &&
               map_deep_pictures(job, job->model ? job->model->range : training_range(job, images),
                                 images);
+    if (decoded && job->model)
+        units_tell_of_blanks(job->decoded, job->facts, images->range);
     if (decoded && !job->model)
         keep_one_channel_if_grey(images);
     return decoded;

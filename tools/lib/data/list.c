@@ -100,7 +100,17 @@ static bool lies_in_own_folder(const char *path, const void *context) {
     return own;
 }
 
-static bool read_row(const list_part *part, int row, finder *index, labelled_picture *picture) {
+/* The split whose folder a list's pictures lie in. A list such as test.csv may be all of DATA. */
+static split_kind home_of(const list_part *part) {
+    const span name = span_of(basename(part->path));
+    return span_matches(name, "*train*")                                          ? part->split
+           : span_matches(name, "?(*[-_. ])test?(ing)?(set|labels)[-_. ]*")       ? SPLIT_TEST
+           : span_matches(name, "?(*[-_. ])val?(id|idation)?(set|labels)[-_. ]*") ? SPLIT_VALIDATION
+                                                                                  : part->split;
+}
+
+static bool read_row(const list_part *part, split_kind home, int row, finder *index,
+                     labelled_picture *picture) {
     const csv_table *table = &part->table;
     const char *split = csv_text(table, row, part->columns.split);
     *picture = (labelled_picture){.source = csv_text(table, row, part->columns.file),
@@ -108,7 +118,9 @@ static bool read_row(const list_part *part, int row, finder *index, labelled_pic
                                   .split = *split ? split_named(span_of(split)) : part->split,
                                   .group = csv_text(table, row, part->columns.group)};
     const span folder = {part->path, (int)(basename(part->path) - part->path)};
-    if (!finder_find(index, folder, picture->source, lies_in_own_folder, picture, &picture->file))
+    const labelled_picture sought = {.class_name = picture->class_name,
+                                     .split = *split ? picture->split : home};
+    if (!finder_find(index, folder, picture->source, lies_in_own_folder, &sought, &picture->file))
         return false;
     return picture->file < 0 || picture->split != SPLIT_NONE ||
            fail("the split '%s' is not train, val or test", split);
@@ -131,13 +143,14 @@ static bool read_rows(label_list *list, const list_part *part, finder *index, in
     const csv_table *table = &part->table;
     list->pictures =
         reallocate(list->pictures, (size_t)list->count + table->row_count, sizeof *list->pictures);
+    const split_kind home = home_of(part);
     int found = 0, missing = 0;
     const char *example = "";
     for (int row = 0; row < table->row_count; row++) {
         labelled_picture picture;
         if (!*csv_text(table, row, part->columns.file))
             continue;
-        if (!read_row(part, row, index, &picture) ||
+        if (!read_row(part, home, row, index, &picture) ||
             (picture.file >= 0 && seen_as[picture.file] &&
              !merge(&list->pictures[seen_as[picture.file] - 1], &picture)))
             return fail("%s, line %d: %s", table->name, table->rows[row].line, failure());
@@ -258,6 +271,29 @@ static void name_by_folders(const reading *job, labelled_picture *pictures, int 
     free(numbers);
 }
 
+/* The lowest folder that names a split, but for the folder of a class such as "train". */
+static split_kind split_of_folders(const labelled_picture *picture) {
+    span folders = span_parent(span_of(picture->source));
+    if (!span_compare_caseless(span_last_step(folders), picture->class_name))
+        folders = span_parent(folders);
+    while (folders.length && split_named(span_last_step(folders)) == SPLIT_NONE)
+        folders = span_parent(folders);
+    return split_named(span_last_step(folders));
+}
+
+/* Where each picture lies in a folder for a split, and some are for training, those count. */
+static void split_by_folders(labelled_picture *pictures, int count) {
+    bool some_train = false;
+    for (int i = 0; i < count; i++) {
+        const split_kind split = split_of_folders(&pictures[i]);
+        if (split == SPLIT_NONE)
+            return;
+        some_train |= split == SPLIT_TRAINING;
+    }
+    for (int i = 0; some_train && i < count; i++)
+        pictures[i].split = split_of_folders(&pictures[i]);
+}
+
 bool list_read(label_list *list, const tree *files, reading *job, collection *images) {
     labelled_picture *pictures = list->pictures;
     int count = 0;
@@ -275,6 +311,8 @@ bool list_read(label_list *list, const tree *files, reading *job, collection *im
     list->count = count;
     images->photos = true;
     name_by_folders(job, pictures, count);
+    if (list->part_count == 1 && list->parts[0].columns.split < 0)
+        split_by_folders(pictures, count);
     return (count || fail("%s gives no picture a class", list->parts[0].table.name)) &&
            labelled_classify_values(pictures, count, images) &&
            labelled_decode(files, pictures, count, job, images);

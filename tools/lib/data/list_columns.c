@@ -190,12 +190,18 @@ static bool is_bit(span cell) {
     return span_matches(cell, "[01]?(.0)");
 }
 
+static bool is_row_index(const csv_table *table, int column) {
+    const char *header = csv_column_name(table, column);
+    return table->header.cell_count &&
+           (!*header || !strcasecmp(header, "id") || !strcasecmp(header, "Unnamed: 0"));
+}
+
 static int hot_column(const csv_table *table, list_columns columns, int row) {
     int hot = -1;
     for (int column = 0; column < table->rows[row].cell_count; column++) {
         const span cell = span_of(csv_text(table, row, column));
         if (*cell.text != '1' || !is_bit(cell) || column == columns.file ||
-            column == columns.group || !*csv_column_name(table, column))
+            column == columns.group || !table->header.cell_count || is_row_index(table, column))
             continue;
         if (hot >= 0)
             return -1;
@@ -340,9 +346,9 @@ static void gather_candidates(candidates *all, int width, list_columns *columns)
             all->rows[all->row_count++] = row;
     for (int column = 0; column < width; column++) {
         const char *header = csv_column_name(table, column);
-        const bool is_index = table->header.cell_count && (!*header || !strcasecmp(header, "id"));
         if (column == columns->file || column == columns->split || column == columns->group ||
-            column == columns->label || is_index || !all_cells(all, column, is_anything))
+            column == columns->label || is_row_index(table, column) ||
+            !all_cells(all, column, is_anything))
             continue;
         if (columns->split < 0 && rank_of(header, LABEL_HEADERS) == UNRANKED &&
             all_cells(all, column, is_split))

@@ -4,13 +4,11 @@
  * which lets a cluster of near twins find its more distant copies. */
 #include "data/lookalikes.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/cores.h"
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "base/random.h"
 #include "data/likeness.h"
 #include "data/sets.h"
@@ -46,35 +44,8 @@ typedef struct {
     trial (*trials)[TRIALS]; /* of each picture */
 } search;
 
-typedef struct {
-    search *state;
-    void (*task)(search *state, int index);
-    int count;
-    atomic_int next;
-} task_queue;
-
-static void *serve(void *context) {
-    task_queue *queue = context;
-    for (int index; (index = queue->next++) < queue->count;)
-        queue->task(queue->state, index);
-    return nullptr;
-}
-
-static void on_all_cores(search *state, void (*task)(search *, int), int count) {
-    task_queue queue = {state, task, count, 0};
-    const int cores = usable_cores();
-    pthread_t *helpers = allocate(cores, sizeof *helpers);
-    int started = 0;
-    while (started < cores - 1 && started < count - 1 &&
-           pthread_create(&helpers[started], nullptr, serve, &queue) == 0)
-        started++;
-    serve(&queue);
-    while (started)
-        pthread_join(helpers[--started], nullptr);
-    free(helpers);
-}
-
-static void make_sketch(search *state, int picture) {
+static void make_sketch(void *context, int picture) {
+    search *state = context;
     sketch_make(collection_image(state->images, state->chosen[picture]), state->images->image,
                 &state->sketches[picture]);
 }
@@ -138,7 +109,8 @@ static void descend(search *state, int tree, indexed_landmark *marks, int count,
     descend(state, tree, marks + front, count - front, rng);
 }
 
-static void match_in_tree(search *state, int tree) {
+static void match_in_tree(void *context, int tree) {
+    search *state = context;
     indexed_landmark *marks = allocate((size_t)state->count * MAX_LANDMARKS, sizeof *marks);
     int count = 0;
     for (int picture = 0; picture < state->count; picture++)
@@ -185,7 +157,8 @@ static int gather_candidates(const search *state, int picture, candidate *candid
     return count;
 }
 
-static void try_candidates(search *state, int picture) {
+static void try_candidates(void *context, int picture) {
+    search *state = context;
     candidate candidates[MAX_LANDMARKS * TREES];
     int count = gather_candidates(state, picture, candidates);
     trial *trials = memset(state->trials[picture], 0, sizeof *state->trials);

@@ -36,6 +36,14 @@ void notes_free(source_notes *notes) {
     *notes = (source_notes){0};
 }
 
+void notes_tell_left_out(const source_notes *notes, const char *about_the_rest) {
+    constexpr int MOST_LINES = 10;
+    for (int i = 0; i < notes->left_out_count && i < MOST_LINES; i++)
+        notice("left out %s: %s", notes->left_out[i].file, notes->left_out[i].reason);
+    if (notes->left_out_count > MOST_LINES)
+        notice("left out %d more%s", notes->left_out_count - MOST_LINES, about_the_rest);
+}
+
 cJSON *left_out_to_json(const source_notes *notes) {
     cJSON *list = cJSON_CreateArray();
     for (int i = 0; i < notes->left_out_count; i++) {

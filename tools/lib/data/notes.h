@@ -19,6 +19,9 @@ void notes_add_source(source_notes *notes, const char *source);
 void notes_add_left_out(source_notes *notes, const char *file, const char *reason);
 void notes_free(source_notes *notes);
 
+/* Names the first few on standard error, and counts the rest. */
+void notes_tell_left_out(const source_notes *notes, const char *about_the_rest);
+
 cJSON *left_out_to_json(const source_notes *notes);
 char *notes_to_json_text(const source_notes *notes);
 

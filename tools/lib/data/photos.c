@@ -177,13 +177,17 @@ static bool lie_together(labelled_picture *pictures, int count) {
     return !several || all_are_splits;
 }
 
+static bool could_label(const char *path) {
+    const span name = span_of(basename(path));
+    return span_matches(name, "@(*.[ct]sv|train.txt|labels.txt)") &&
+           !span_matches(name, "?(*[-_ ])@(test|val?(id|idation)|*submission|classes)[-_. ]*");
+}
+
 /* Sets `index` to the one list that could label the pictures, or -1. */
 static bool find_list(const tree *files, int *index) {
     *index = -1;
     for (int i = 0; i < files->count; i++) {
-        const span name = span_of(basename(files->files[i].path));
-        if (!span_matches(name, "@(*.[ct]sv|train.txt|labels.txt)") ||
-            span_matches(name, "?(*[-_ ])@(test|val?(id|idation)|*submission|classes)[-_. ]*"))
+        if (!could_label(files->files[i].path))
             continue;
         if (*index >= 0)
             return fail(
@@ -192,6 +196,25 @@ static bool find_list(const tree *files, int *index) {
         *index = i;
     }
     return true;
+}
+
+/* Names such as site_12.jpg may hold no class, so a faulty list gives way to them only by choice.
+ */
+static bool names_are_chosen(const reading *job) {
+    return job->model || (job->labels && span_matches(span_of(job->labels), "@(top|deepest)")) ||
+           fail("%s; or take the classes from the files' names with LABELS=top", failure());
+}
+
+/* Folders such as images_part_1 and images_part_2 look like classes. */
+static void tell_of_list(const tree *files) {
+    for (int i = 0; i < files->count; i++)
+        if (could_label(files->files[i].path)) {
+            char *path = tree_full_path(files, i);
+            notice("taking the folders for the classes; if they are in %s, name that as DATA",
+                   path);
+            free(path);
+            return;
+        }
 }
 
 bool read_photos(const tree *files, label_list *list, reading *job, collection *images) {
@@ -209,7 +232,7 @@ bool read_photos(const tree *files, label_list *list, reading *job, collection *
     const bool list_is_sound =
         !together || (find_list(files, &list_index) &&
                       (list_index < 0 || list_open_in(list, files, list_index, job)));
-    bool read = list_is_sound || named;
+    bool read = list_is_sound || (named && names_are_chosen(job));
     if (list_is_sound && list_index >= 0)
         read = list_read(list, files, job, images);
     else
@@ -218,6 +241,8 @@ bool read_photos(const tree *files, label_list *list, reading *job, collection *
                labelled_classify(pictures, count, images) &&
                has_classes(files, found.count, job, images) &&
                labelled_decode(files, pictures, count, job, images);
+    if (read && !together && !job->model)
+        tell_of_list(files);
     free(pictures);
     free(found.indices);
     return read;

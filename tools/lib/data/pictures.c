@@ -5,16 +5,14 @@
 #include <gsl/gsl_statistics_int.h>
 #include <link.h>
 #include <math.h>
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <xxhash.h>
 
-#include "base/cores.h"
 #include "base/integers.h"
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "data/decoder.h"
 
 #define RAW_NAMES "*.@(arw|cr2|cr3|dng|nef|orf|raf|rw2)"
@@ -138,8 +136,8 @@ typedef struct {
     pixel_range range;
     uint8_t *pixels;
     char **faults;
-    picture_facts *facts; /* where given, deep pictures are only measured */
-    atomic_int next;
+    picture_facts *facts; /* may be nullptr */
+    bool surveys;         /* deep pictures are only measured */
 } decoding;
 
 static bool needs_resizing(const raster *picture, shape image) {
@@ -166,6 +164,9 @@ static bool convert_raster(const decoding *job, int i, const raster *picture, ma
     pixel_range range = job->range;
     if (deep && job->facts) {
         job->facts[i].levels = raster_levels(picture);
+        job->facts[i].is_float = picture->type.kind == 'f';
+    }
+    if (deep && job->surveys) {
         memset(rgb, 0, shape_size((shape){image.height, image.width, 3}));
         return true;
     }
@@ -188,7 +189,7 @@ static bool convert_raster(const decoding *job, int i, const raster *picture, ma
 
 static void note_content(const decoding *job, int i, const void *bytes, size_t size) {
     if (job->facts)
-        job->facts[i] = (picture_facts){{NAN, NAN}, XXH3_64bits(bytes, size)};
+        job->facts[i] = (picture_facts){.levels = {NAN, NAN}, .content = XXH3_64bits(bytes, size)};
 }
 
 static bool decode_file(const decoding *job, int i, mapping file, uint8_t *rgb) {
@@ -223,7 +224,8 @@ static void to_grey(const uint8_t *rgb, size_t count, uint8_t *grey) {
         grey[i] = (uint8_t)((299 * rgb[0] + 587 * rgb[1] + 114 * rgb[2] + 500) / 1000);
 }
 
-static void decode_one(const decoding *job, int i) {
+static void decode_one(void *context, int i) {
+    const decoding *job = context;
     const size_t bytes = shape_size(job->image);
     const bool grey = job->image.channels == 1;
     uint8_t *out = job->pixels + i * bytes, *rgb = grey ? allocate(bytes, 3) : nullptr;
@@ -234,13 +236,6 @@ static void decode_one(const decoding *job, int i) {
     else if (grey)
         to_grey(rgb, bytes, out);
     free(rgb);
-}
-
-static void *decode_some(void *context) {
-    decoding *job = context;
-    for (int i; (i = job->next++) < job->pictures.count;)
-        decode_one(job, i);
-    return nullptr;
 }
 
 static bool needs_decoder(picture_list pictures, shape image) {
@@ -256,15 +251,7 @@ static bool decode_all(decoding *job) {
         return fail("pictures have one channel or three, not %d", job->image.channels);
     if (needs_decoder(job->pictures, job->image) && !load_decoder())
         return false;
-    const int wanted = smaller(usable_cores(), job->pictures.count) - 1;
-    pthread_t helpers[CPU_SETSIZE];
-    int started = 0;
-    while (started < wanted && pthread_create(&helpers[started], nullptr, decode_some, job) == 0)
-        started++;
-    const bool was_alone = !started;
-    decode_some(job);
-    while (started)
-        pthread_join(helpers[--started], nullptr);
+    const bool was_alone = on_all_cores(job, decode_one, job->pictures.count) == 1;
     /* All threads share libvips's messages, so only a second try, alone, tells a fault's cause. */
     for (int i = 0; !was_alone && i < job->pictures.count; i++)
         if (job->faults[i]) {
@@ -275,13 +262,11 @@ static bool decode_all(decoding *job) {
 }
 
 bool pictures_to_pixels(picture_list pictures, shape image, pixel_range range, uint8_t *pixels,
-                        char **faults) {
-    return decode_all(&(decoding){
-        .pictures = pictures, .image = image, .range = range, .pixels = pixels, .faults = faults});
+                        char **faults, picture_facts *facts) {
+    return decode_all(&(decoding){pictures, image, range, pixels, faults, facts, .surveys = false});
 }
 
 bool pictures_survey(picture_list pictures, shape image, uint8_t *pixels, char **faults,
                      picture_facts *facts) {
-    return decode_all(&(decoding){
-        .pictures = pictures, .image = image, .pixels = pixels, .faults = faults, .facts = facts});
+    return decode_all(&(decoding){pictures, image, {}, pixels, faults, facts, .surveys = true});
 }

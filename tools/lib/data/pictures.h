@@ -18,17 +18,19 @@ picture_list pictures_in(const tree *files);
 /* The median shorter side, from a few headers. Fails if none can be read. */
 [[nodiscard]] bool pictures_usual_side(picture_list pictures, int *side);
 
+typedef struct {
+    pixel_range levels; /* a deep picture's lowest and highest value; NaN for the others */
+    bool is_float;
+    uint64_t content; /* a hash of its file, or of its numbers in an array */
+} picture_facts;
+
 /* Decodes on every core, to one channel or three. Deep pixels are mapped by `range` before they are
  * resized. A picture that can't be decoded gets a new string in `faults` and the others nullptr;
  * the call itself fails only where there is no decoder. */
 [[nodiscard]] bool pictures_to_pixels(picture_list pictures, shape image, pixel_range range,
-                                      uint8_t *pixels, /* (count, H, W, C) */
-                                      char **faults);  /* (count) */
-
-typedef struct {
-    pixel_range levels; /* a deep picture's lowest and highest value; NaN for the others */
-    uint64_t content;   /* a hash of its file, or of its numbers in an array */
-} picture_facts;
+                                      uint8_t *pixels,       /* (count, H, W, C) */
+                                      char **faults,         /* (count) */
+                                      picture_facts *facts); /* (count), or nullptr */
 
 /* The same before the range is known, so deep pictures stay black. */
 [[nodiscard]] bool pictures_survey(picture_list pictures, shape image, uint8_t *pixels,

@@ -46,6 +46,12 @@ pixel_range pixel_range_covering(const pixel_range *levels, int count) {
     return range;
 }
 
+bool pixel_range_blanks(pixel_range range, pixel_range levels) {
+    const double kept = fmin(levels.high, range.high) - fmax(levels.low, range.low);
+    return pixel_range_is_set(range) && pixel_range_is_set(levels) &&
+           (kept < (range.high - range.low) / 100 || kept < (levels.high - levels.low) / 3);
+}
+
 void pixel_range_to_json(pixel_range range, cJSON *object) {
     if (pixel_range_is_set(range))
         cJSON_AddItemToObject(object, FIELD,

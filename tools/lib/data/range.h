@@ -25,6 +25,10 @@ static inline uint8_t pixel_range_map(pixel_range range, double value) {
     return level >= 255 ? 255 : level > 0 ? (uint8_t)lround(level) : 0;
 }
 
+/* Whether a picture with these lowest and highest values would turn nearly black or white: it gets
+ * under a hundredth of the grey levels, or two thirds of its values' span is clipped. */
+bool pixel_range_blanks(pixel_range range, pixel_range levels);
+
 /* A range for pictures with these lowest and highest values. It passes over the most extreme
  * hundredth of them, and has round ends, so that one more picture rarely changes it. */
 pixel_range pixel_range_covering(const pixel_range *levels, int count);

@@ -47,7 +47,7 @@ static bool fit_to_model(const model_input *model, collection *images) {
     }
     uint8_t *pixels = allocate(all.count, shape_size(model->image));
     char **faults = allocate(all.count, sizeof *faults);
-    bool fitted = pictures_to_pixels(all, model->image, model->range, pixels, faults);
+    bool fitted = pictures_to_pixels(all, model->image, model->range, pixels, faults, nullptr);
     for (int i = 0; i < all.count; i++) {
         fitted = fitted && (!faults[i] || fail("image %d: %s", i + 1, faults[i]));
         free(faults[i]);

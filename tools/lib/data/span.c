@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <unicase.h>
 #include <uninorm.h>
 #include <unistr.h>
 
@@ -18,10 +19,6 @@ static int compare(span a, span b, int (*order)(const char *, const char *, size
 
 int span_compare(span a, span b) {
     return compare(a, b, strncmp);
-}
-
-int span_compare_caseless(span a, span b) {
-    return compare(a, b, strncasecmp);
 }
 
 bool span_matches(span part, const char *pattern) {
@@ -49,16 +46,43 @@ span span_parent(span path) {
     return (span){path.text, slash ? (int)(slash - path.text) : 0};
 }
 
-char *span_composed(span part) {
+static char *normalised(span part, bool lower_case) {
     const uint8_t *bytes = (const uint8_t *)part.text;
     size_t length;
-    uint8_t *composed = u8_check(bytes, part.length)
-                            ? nullptr
+    uint8_t *composed = u8_check(bytes, part.length) ? nullptr
+                        : lower_case
+                            ? u8_tolower(bytes, part.length, nullptr, UNINORM_NFC, nullptr, &length)
                             : u8_normalize(UNINORM_NFC, bytes, part.length, nullptr, &length);
     const span kept = composed ? (span){(const char *)composed, (int)length} : part;
     char *text = text_format("%.*s", SPAN_ARGUMENTS(kept));
     free(composed);
     return text;
+}
+
+char *span_composed(span part) {
+    return normalised(part, false);
+}
+
+static bool is_ascii(span part) {
+    for (int i = 0; i < part.length; i++)
+        if (part.text[i] & 0x80)
+            return false;
+    return true;
+}
+
+/* Sorting calls this very often, so the usual cases allocate nothing. */
+int span_compare_caseless(span a, span b) {
+    if ((is_ascii(a) && is_ascii(b)) || !span_compare(a, b))
+        return compare(a, b, strncasecmp);
+    char *first = normalised(a, true), *second = normalised(b, true);
+    const int order = strcasecmp(first, second);
+    free(second);
+    free(first);
+    return order;
+}
+
+bool span_is_one_character(span part) {
+    return part.length && u8_mblen((const uint8_t *)part.text, part.length) == part.length;
 }
 
 typedef struct {

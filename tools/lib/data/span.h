@@ -17,6 +17,8 @@ static inline span span_of(const char *text) {
 }
 
 int span_compare(span a, span b);
+
+/* Ignores letter case in any script, and how accents are encoded. */
 int span_compare_caseless(span a, span b);
 
 /* `pattern` is an extended glob, in any letter case. No span of over 255 bytes matches. */
@@ -24,6 +26,8 @@ bool span_matches(span part, const char *pattern);
 
 /* Whether it has digits and nothing else. */
 bool span_is_number(span part);
+
+bool span_is_one_character(span part);
 
 /* What follows the last slash, and what comes before it. */
 span span_last_step(span path);

@@ -5,7 +5,7 @@
 #include "base/csv.h"
 #include "base/integers.h"
 #include "base/memory.h"
-#include "data/pictures.h"
+#include "data/units.h"
 #include "train/classifier.h"
 
 /* Bounds the memory, however many pictures there are. */
@@ -38,8 +38,11 @@ static bool predict_chunk(const prediction *job, picture_list chunk, int *rows) 
     uint8_t *pixels = allocate(chunk.count, shape_size(network->image));
     float *probabilities = allocate(chunk.count * classes, sizeof *probabilities);
     char **faults = allocate(chunk.count, sizeof *faults);
-    bool done = pictures_to_pixels(chunk, network->image, network->range, pixels, faults) &&
+    picture_facts *facts = allocate(chunk.count, sizeof *facts);
+    bool done = pictures_to_pixels(chunk, network->image, network->range, pixels, faults, facts) &&
                 classify(&trained, network->image, chunk.count, pixels, probabilities);
+    units_tell_of_blanks(chunk, facts, network->range);
+    free(facts);
     for (int i = 0; i < chunk.count; i++) {
         char *path = tree_full_path(chunk.files, chunk.indices[i]);
         if (done && !faults[i] && (*rows)++ == 0)

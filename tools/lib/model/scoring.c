@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/json.h"
 #include "base/memory.h"
@@ -17,7 +16,7 @@ static int class_named(const model *network, const char *name) {
     for (int c = 0; c < network->plan.classes; c++) {
         if (strcmp(network->class_names[c], name) == 0)
             return c;
-        if (strcasecmp(network->class_names[c], name) == 0) {
+        if (!span_compare_caseless(span_of(network->class_names[c]), span_of(name))) {
             similar = c;
             similar_count++;
         }
@@ -160,13 +159,6 @@ static bool score_collection(const scoring_request *request, collection *images,
     return scored;
 }
 
-static void name_unreadable(const source_notes *notes) {
-    for (int i = 0; i < notes->left_out_count && i < MOST_NAMED; i++)
-        notice("left out %s: %s", notes->left_out[i].file, notes->left_out[i].reason);
-    if (notes->left_out_count > MOST_NAMED)
-        notice("left out %d more", notes->left_out_count - MOST_NAMED);
-}
-
 bool scoring_run(const scoring_request *request, scoring *result) {
     const model *network = request->network;
     source_request wanted = request->source;
@@ -177,7 +169,7 @@ bool scoring_run(const scoring_request *request, scoring *result) {
     const bool read = source_open(&source, &wanted) &&
                       source_read(&source, (picture_size){}, request->scratch, &images);
     if (read)
-        name_unreadable(&images.notes);
+        notes_tell_left_out(&images.notes, "");
     *result =
         (scoring){.knows_seen = network->seen.count > 0, .unreadable = images.notes.left_out_count};
     const bool scored = read && score_collection(request, &images, result);
