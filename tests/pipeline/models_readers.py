@@ -19,9 +19,10 @@ def check_safetensors(path: str, data: DataSet) -> dict:
     with safe_open(path, "numpy") as file:
         plan = json.loads(file.metadata()["plan"])
         assert json.loads(file.metadata()["class_names"]) == data.about["class_names"]
-        assert file.get_tensor("stage1.unit0.filters").shape[:3] == (3, 3, data.about["channels"])
+        first = "stage1.unit0" if "stages" in plan else "stem"
+        assert file.get_tensor(f"{first}.filters").shape[:3] == (3, 3, data.about["channels"])
         assert file.get_tensor("classifier.bias").shape == (data.about["classes"],)
-        assert 0.5 <= file.get_tensor("stage2.unit0.variance").min() <= 1.5
+        assert 0.5 <= file.get_tensor(f"{first}.variance").min() <= 1.5
     return plan
 
 
@@ -46,7 +47,7 @@ def check_onnx(path: str, data: DataSet, photos: str) -> float:
 
 def main(data_path: str, photos: str, *models: str) -> None:
     data = DataSet(data_path)
-    heads = {check_safetensors(path, data)["dense"] > 0 for path in models}
+    heads = {check_safetensors(path, data).get("dense", 0) > 0 for path in models}
     assert heads == {False, True}, "the sample lacks a kind of head"
     worst = max(check_onnx(path, data, photos) for path in models)
     print(f"largest difference: {worst:.1e}")

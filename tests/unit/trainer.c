@@ -45,11 +45,16 @@ static int draw_images(void **state) {
     return !backend_load(&(backend_request){"cpu", "fp32", 1}, &fp32);
 }
 
-static training job_of(double epochs) {
+static network_plan plan_for(shape input) {
     const stage_list stages = {2, {{8, 3, {0, 1, 3}, 4}, {16, 2, {0, 1}, 3}}, .dense = 24};
     network_plan plan;
-    assert_true(plan_begin(&plan, DATA.image, CLASSES, 1) && plan_add_stages(&plan, &stages));
-    return (training){plan, &DATA, DATA.training, epochs, .seed = 1, .backend = &fp32};
+    assert_true(plan_begin(&plan, input, CLASSES, 1) && plan_add_stages(&plan, &stages));
+    return plan;
+}
+
+static training job_of(double epochs) {
+    return (training){plan_for(DATA.image), &DATA, DATA.training, epochs, .seed = 1,
+                      .backend = &fp32};
 }
 
 static trained_network train(const training *job) {
@@ -115,7 +120,7 @@ static void every_back_end_learns_alike(void **state) {
 static void learns_from_shrunk_images(void **state) {
     (void)state;
     training job = job_of(6);
-    job.plan.input = (shape){5, 5, CHANNELS};
+    job.plan = plan_for((shape){5, 5, CHANNELS});
     trained_network result = train(&job);
     assert_true(validation_accuracy(&job, result.weights) > 0.95);
     free(result.weights);

@@ -135,7 +135,8 @@ bool budget_divide_time(run_context *run, int workers, double started) {
     budget->workers = workers;
     const shape image = settings->data.image;
     const int side = smaller(image.height, image.width);
-    if (side >= 32 && side >> settings->nodes.count >= 2)
+    /* The space of blocks chooses the input's size itself. */
+    if (run->space.kind != SPACE_BLOCKS && side >= 32 && side >> settings->nodes.count >= 2)
         default_integer(&settings->image_size, (int)larger(image.height, image.width) / 2);
     double waited = 0;
     sample drawn = draw_sample(run);

@@ -11,9 +11,10 @@ constexpr uint64_t MAX_HEADER_BYTES = 100'000'000; /* the format's own limit */
 
 int tensor_sizes(const tensor *of, int sizes[4]) {
     int count = 0;
-    if (of->role == ROLE_FIRST_FILTERS || of->role == ROLE_FILTERS) {
-        sizes[count++] = 3;
-        sizes[count++] = 3;
+    if (of->role == ROLE_FIRST_FILTERS || of->role == ROLE_FILTERS || of->role == ROLE_DEPTHWISE) {
+        const int window = of->blocks == 1 ? 1 : 3;
+        sizes[count++] = window;
+        sizes[count++] = window;
         sizes[count++] = of->rows;
     } else if (of->role == ROLE_DENSE || of->role == ROLE_CLASSIFIER) {
         sizes[count++] = of->blocks * of->rows;

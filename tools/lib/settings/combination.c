@@ -53,6 +53,8 @@ static void note_each(const run_settings *given, const char *const *names, const
 void combination_note_unused(const run_settings *settings, const run_settings *given) {
     if (settings->table || settings->genes.count)
         note_each(given, NAMES("SPACE", "NODES", "WIDTHS", "DENSE"), "the space is given already");
+    else if (settings->space && space_named(settings->space) == SPACE_BLOCKS)
+        note_each(given, NAMES("NODES", "WIDTHS", "DENSE"), "SPACE=blocks chooses its own sizes");
     if (settings->table || settings->evaluate)
         note_each(
             given,
