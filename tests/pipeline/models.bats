@@ -87,3 +87,10 @@ make_model() {
     paste -d, answers.csv <(predict --all model.safetensors pictures) >both.csv
     awk -F, 'NR > 1 && $1 == $7 && $2 == $8 && ($4 - $10)^2 + ($5 - $11)^2 < 1e-10 { n++ } END { exit n != 3 }' both.csv
 }
+
+@test "a model of version 1 that learnt from 12-bit pictures still takes them" {
+    needs_libvips
+    cp -r "$BATS_TEST_DIRNAME/model-version-1-deep/." .
+    paste -d, answers.csv <(predict model.safetensors pictures) >both.csv
+    awk -F, 'NR > 1 && $1 == $4 && $2 == $5 && ($3 - $6)^2 < 1e-10 { n++ } END { exit n != 2 }' both.csv
+}

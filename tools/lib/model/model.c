@@ -170,6 +170,17 @@ static bool read_weights(model *network, const safetensors *parsed, int fields) 
     return (stored && strcmp(stored, checksum.text) == 0) || fail("its content was altered");
 }
 
+/* Version 0.1.0 scaled all 16-bit pictures alike, so a model of 10-bit or 12-bit ones learnt them
+ * nearly black, and must go on getting them so. Neither it nor a run that it began calibrates. */
+static void restore_implied_range(model *network) {
+    constexpr float WHITE_OF_TWELVE_BITS = 16;
+    bool implied = !pixel_range_is_set(network->range) && network->calibration.temperature == 0;
+    for (int c = 0; c < network->image.channels; c++)
+        implied &= network->mean[c] <= WHITE_OF_TWELVE_BITS;
+    if (implied)
+        network->range = (pixel_range){0, UINT16_MAX};
+}
+
 static bool read_model(model *network, const safetensors *parsed) {
     const char *version = metadata_find(&parsed->about, "crow_nas_format");
     const char *genome = metadata_find(&parsed->about, "genome");
@@ -190,7 +201,9 @@ bool model_parse(model *network, mapping file) {
     safetensors parsed;
     const bool valid = safetensors_parse(&parsed, file) && read_model(network, &parsed);
     safetensors_free(&parsed);
-    if (!valid)
+    if (valid)
+        restore_implied_range(network);
+    else
         model_free(network);
     return valid;
 }

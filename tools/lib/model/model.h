@@ -33,7 +33,7 @@ classifier model_classifier(const model *network, const loaded_backend *calls);
 [[nodiscard]] bool model_save(const model *network, const char *path);
 
 /* `path` is a model file or a run's folder. Fails on a cut, altered or foreign file. A file of
- * version 1 gives a model without a range, a calibration or a record of what it has seen. */
+ * version 1 has no calibration, no record of what it has seen, and at most an implied range. */
 [[nodiscard]] bool model_load(model *network, const char *path);
 [[nodiscard]] bool model_parse(model *network, mapping file);
 
