@@ -8,7 +8,8 @@
 #include "base/random.h"
 #include "search/trials.h"
 
-enum { REPEATS = 10, LARGEST_FLOCK = 20 };
+constexpr int REPEATS = 10;
+constexpr int LARGEST_FLOCK = 20;
 
 static void step(search_state *search, gsl_rng *rng) {
     crow_move moves[LARGEST_FLOCK];

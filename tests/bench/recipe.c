@@ -13,7 +13,7 @@ static const char USAGE[] =
     "Prints our recipe for the plan on standard input, so that a peer can follow it: a line of\n"
     "JSON, then the initial weights as floats.";
 
-enum { POINTS = 101 };
+constexpr int POINTS = 101;
 
 /* Each role's rule, with its rate at even distances through the training. */
 static cJSON *rules_of(const recipe *chosen) {

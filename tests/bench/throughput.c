@@ -16,7 +16,8 @@ static const char USAGE[] =
     "a\n"
     "long run less a run of one batch: it leaves out start-up, and holds everything else.";
 
-enum { BATCH = 128, DATA_BYTES = 12 << 20 };
+constexpr int BATCH = 128;
+constexpr int DATA_BYTES = 12 << 20;
 
 typedef struct {
     training job;

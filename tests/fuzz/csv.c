@@ -9,10 +9,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (!csv_from_bytes(&table, "input", (const char *)bytes, size))
         return 0;
     int column = 0;
-    csv_find_header(&table, (const char *const[]){"a"}, 1, &column);
+    (void)csv_find_header(&table, (const char *const[]){"a"}, 1, &column);
     double value;
     for (int row = 0; row < table.row_count; row++)
-        csv_number(&table, row, column, &value);
+        (void)csv_number(&table, row, column, &value);
     csv_release(&table);
     return 0;
 }

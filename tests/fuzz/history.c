@@ -5,7 +5,8 @@
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    enum { FLOCK = 2, FINISHED_ROWS = 5 };
+    constexpr int FLOCK = 2;
+    constexpr int FINISHED_ROWS = 5;
     track_set past = {0};
     if (csv_from_bytes(&past.file, "input", (const char *)bytes, size) &&
         tracks_from_file(&past, FLOCK, FINISHED_ROWS))

@@ -11,9 +11,10 @@
 
 #include "../unit/support/unit.h"
 
-enum { BF16_LANES = 16 };
+constexpr int BF16_LANES = 16;
 
-static const double CONVOLUTION_ERROR = 0.02, PRODUCT_ERROR = 0.005;
+constexpr double CONVOLUTION_ERROR = 0.02;
+constexpr double PRODUCT_ERROR = 0.005;
 
 static arena memory;
 
@@ -142,7 +143,9 @@ static void convolutions_match_their_definition(void **state) {
 static void products_match_their_definition(void **state) {
     (void)state;
     skip_without_bf16();
-    enum { N = 261, M = 272, K = 304 }; /* each past a block, and N odd */
+    constexpr int N = 261;
+    constexpr int M = 272;
+    constexpr int K = 304; /* each past a block, and N odd */
     const workers team = {1, MATRIX_SCRATCH_FLOATS, .scratch = noise(MATRIX_SCRATCH_FLOATS, 0)};
     const matrix a = {noise((size_t)N * M, 1), N, M}, b = {noise((size_t)M * K, 2), M, K};
     const matrix c = {noise((size_t)N * K, 3), N, K};

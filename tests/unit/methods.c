@@ -8,7 +8,7 @@
 
 #include "support/unit.h"
 
-enum { FLOCK = 20 };
+constexpr int FLOCK = 20;
 
 static search_space network_space(space_kind kind) {
     const network_frame frame = {.input = {32, 32, 3}, .classes = 10, .dense = 1024};

@@ -66,7 +66,8 @@ static void a_ragged_last_iteration_counts_only_in_a_finished_run(void **) {
 
 /* Networks differ by 2, seeds add noise of 1, and a shared seed moves all networks by 3. */
 static void the_study_finds_the_spreads_that_were_put_in(void **) {
-    enum { NETWORKS = 1000, SEEDS = 3 };
+    constexpr int NETWORKS = 1000;
+    constexpr int SEEDS = 3;
     double truth[NETWORKS], scores[SEEDS][NETWORKS];
     gsl_rng *rng = random_stream(1, "study test", 0, 0);
     for (int network = 0; network < NETWORKS; network++) {

@@ -33,7 +33,7 @@ static void table_14s_rank_sums_give_its_z(void **) {
         int w_plus;
         double z, p;
     } rows[] = {{46316, 2.6866, 0.00722}, {48165, 3.4857, 0.000491}, {48373, 3.5756, 0.000349}};
-    enum { MOVES = 400 };
+    constexpr int MOVES = 400;
     for (int i = 0; i < COUNT_OF(rows); i++) {
         double changes[MOVES], zeros[MOVES] = {0};
         for (int rank = MOVES, left = rows[i].w_plus; rank > 0; rank--) {

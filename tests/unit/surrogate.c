@@ -7,7 +7,9 @@
 
 #include "support/unit.h"
 
-enum { KNOWN = 60, ASKED = 23, ALL = KNOWN + ASKED };
+constexpr int KNOWN = 60;
+constexpr int ASKED = 23;
+constexpr int ALL = KNOWN + ASKED;
 
 typedef struct {
     search_space space;

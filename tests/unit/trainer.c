@@ -13,8 +13,12 @@
 #include "train/batches.h"
 #include "train/classifier.h"
 
-enum { SIDE = 12, CHANNELS = 3, CLASSES = 4, IMAGES = 320, HELD_OUT = 64 };
-enum { PIXELS = SIDE * SIDE * CHANNELS };
+constexpr int SIDE = 12;
+constexpr int CHANNELS = 3;
+constexpr int CLASSES = 4;
+constexpr int IMAGES = 320;
+constexpr int HELD_OUT = 64;
+constexpr int PIXELS = SIDE * SIDE * CHANNELS;
 
 static uint8_t pixels[IMAGES][SIDE][SIDE][CHANNELS];
 static uint16_t labels[IMAGES];

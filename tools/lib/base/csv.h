@@ -24,13 +24,15 @@ typedef struct {
 } csv_table;
 
 /* Both leave nothing to release when they fail. A `path` of "-" is standard input. */
-bool csv_read(csv_table *table, const char *path);
-bool csv_from_bytes(csv_table *table, const char *name, const char *bytes, size_t size);
+[[nodiscard]] bool csv_read(csv_table *table, const char *path);
+[[nodiscard]] bool csv_from_bytes(csv_table *table, const char *name, const char *bytes,
+                                  size_t size);
 void csv_release(csv_table *table);
 
 /* Takes the first row that has all `count` names, in any case, as the header, drops it and the rows
  * above it, and sets each name's place in `columns`. Fails on a missing or repeated name. */
-bool csv_find_header(csv_table *table, const char *const *names, int count, int *columns);
+[[nodiscard]] bool csv_find_header(csv_table *table, const char *const *names, int count,
+                                   int *columns);
 
 /* Takes this row as the header, and drops it and the rows above it. */
 void csv_take_header(csv_table *table, int row);
@@ -47,7 +49,7 @@ const char *csv_text(const csv_table *table, int row, int column);
 /* Takes a decimal point or comma, and reads "91%" as 0.91. Fails, naming the file and the line,
  * also on a number such as 1.200 or 1,200 unless the file shows that its mark is the decimal one.
  */
-bool csv_number(const csv_table *table, int row, int column, double *value);
+[[nodiscard]] bool csv_number(const csv_table *table, int row, int column, double *value);
 
 /* Writes one cell, quoted where it must be. Text that a spreadsheet would run as a formula gets an
  * apostrophe before it. */

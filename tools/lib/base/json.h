@@ -7,9 +7,10 @@
 cJSON *json_read(const char *path);
 
 /* Writes indented JSON and a newline, whole or not at all. nullptr is standard output. */
-bool json_write(const char *path, const cJSON *value);
+[[nodiscard]] bool json_write(const char *path, const cJSON *value);
 
 /* Each fails, naming the field, where it is missing, of another type or out of range. */
-bool json_number(const cJSON *object, const char *name, double *value);
-bool json_integer(const cJSON *object, const char *name, int lowest, int highest, int *value);
-bool json_text(const cJSON *object, const char *name, const char **value);
+[[nodiscard]] bool json_number(const cJSON *object, const char *name, double *value);
+[[nodiscard]] bool json_integer(const cJSON *object, const char *name, int lowest, int highest,
+                                int *value);
+[[nodiscard]] bool json_text(const cJSON *object, const char *name, const char **value);

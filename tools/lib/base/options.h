@@ -26,8 +26,8 @@ operands options_parse(int argc, char **argv, const char *usage, const option *o
 int options_parse_index(int argc, char **argv, const char *usage);
 
 /* Whole-string conversions. They fail with a message that quotes the text. */
-bool parse_integer(const char *text, int *value);
-bool parse_number(const char *text, double *value);
+[[nodiscard]] bool parse_integer(const char *text, int *value);
+[[nodiscard]] bool parse_number(const char *text, double *value);
 
 /* What the user types before a target: "make", or the name of the installed command. */
 const char *front_command(void);

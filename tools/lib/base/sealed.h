@@ -7,10 +7,10 @@
 constexpr int RUN_FORMAT = 1;
 
 /* Writes `object`, whole or not at all, after the fields `checksum` and `format`. */
-bool sealed_write(const char *path, const cJSON *object);
+[[nodiscard]] bool sealed_write(const char *path, const cJSON *object);
 
 /* Likewise, but a file that says the same already keeps its time stamp. */
-bool sealed_write_if_changed(const char *path, const cJSON *object);
+[[nodiscard]] bool sealed_write_if_changed(const char *path, const cJSON *object);
 
 /* The object without those two fields. nullptr if the file is absent, damaged or of another format.
  */
@@ -24,4 +24,4 @@ bool sealed_is_intact(const char *path);
 digest file_digest(const char *path);
 
 /* Copies a file, whole or not at all. */
-bool file_copy(const char *source, const char *target);
+[[nodiscard]] bool file_copy(const char *source, const char *target);

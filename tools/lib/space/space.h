@@ -52,18 +52,18 @@ typedef struct {
 
 /* A space of networks. The blocks have no use for `nodes`, nor for the frame's widths. Fails
  * on a size past its limit, or more stages than the image can be pooled. */
-bool space_of_networks(search_space *space, space_kind kind, const int *nodes, int stage_count,
-                       const network_frame *frame);
+[[nodiscard]] bool space_of_networks(search_space *space, space_kind kind, const int *nodes,
+                                     int stage_count, const network_frame *frame);
 
 /* A plain space from GENES=5,5,3. A gene is written as one character: 0-9, then a-z, then A-Z. */
-bool space_of_choices(search_space *space, const int *choices, int length);
+[[nodiscard]] bool space_of_choices(search_space *space, const int *choices, int length);
 
 /* Keeps every search of this space within `limit`. Fails, giving the smallest size possible, if no
  * network meets it, and if the space does not know its sizes. */
-bool space_limit(search_space *space, network_size limit);
+[[nodiscard]] bool space_limit(search_space *space, network_size limit);
 
 /* Fails unless the text is a genome of this space. */
-bool genome_parse(const search_space *space, const char *text, genome *parsed);
+[[nodiscard]] bool genome_parse(const search_space *space, const char *text, genome *parsed);
 
 genome_text genome_print(const search_space *space, const genome *genes);
 

@@ -13,8 +13,8 @@ typedef struct {
     float *weights, *velocities;
 } checkpoint;
 
-bool checkpoint_save(const checkpoint *state, const char *path);
+[[nodiscard]] bool checkpoint_save(const checkpoint *state, const char *path);
 
 /* Fills `state`, whose `training`, `floats` and arrays the caller has set. Fails, changing nothing,
  * if the bytes are damaged or belong to another training. */
-bool checkpoint_parse(checkpoint *state, const char *bytes, size_t size);
+[[nodiscard]] bool checkpoint_parse(checkpoint *state, const char *bytes, size_t size);

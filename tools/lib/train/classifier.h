@@ -15,6 +15,6 @@ typedef struct {
 } classifier;
 
 /* Images larger than the plan's input are shrunk, as in training. */
-bool classify(const classifier *network, shape image, int count,
-              const uint8_t *pixels, /* (count, H, W, C) */
-              float *probabilities); /* (count, classes) */
+[[nodiscard]] bool classify(const classifier *network, shape image, int count,
+                            const uint8_t *pixels, /* (count, H, W, C) */
+                            float *probabilities); /* (count, classes) */

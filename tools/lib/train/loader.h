@@ -18,7 +18,7 @@ typedef struct {
 } loaded_backend;
 
 /* Fails with a one-line reason where this build or machine can't serve the request. */
-bool backend_load(const backend_request *request, loaded_backend *loaded);
+[[nodiscard]] bool backend_load(const backend_request *request, loaded_backend *loaded);
 
 /* A build of the cpu back end. Those on oneDNN exist only where that library was found. */
 typedef struct {

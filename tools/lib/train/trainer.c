@@ -10,7 +10,8 @@
 #include "train/checkpoint.h"
 #include "train/initial.h"
 
-static const double CHECKPOINT_SECONDS = 30, PROGRESS_SECONDS = 1;
+constexpr double CHECKPOINT_SECONDS = 30;
+constexpr double PROGRESS_SECONDS = 1;
 
 typedef struct {
     const training *job;
@@ -132,7 +133,10 @@ training_status train_network(const training *job, trained_network *result) {
 int64_t training_bytes(const training *job) {
     /* Each weight has a velocity, a gradient and two copies in a checkpoint. A filter is also held
      * transformed. Each map has its values and at most as much gradient. */
-    enum { WEIGHT_COPIES = 5, FILTER_COPIES = 5, MAP_COPIES = 2, PROGRAM_BYTES = 32 << 20 };
+    constexpr int WEIGHT_COPIES = 5;
+    constexpr int FILTER_COPIES = 5;
+    constexpr int MAP_COPIES = 2;
+    constexpr int PROGRAM_BYTES = 32 << 20;
     const network_plan *plan = &job->plan;
     int64_t floats = WEIGHT_COPIES * plan_parameters(plan);
     for (const layer *each = plan->layers; each < plan->layers + plan->layer_count; each++) {

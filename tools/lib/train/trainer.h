@@ -36,7 +36,7 @@ typedef struct {
 } trained_network;
 
 /* Unless it returns TRAINED, `failure()` names the cause. The caller removes the checkpoint. */
-training_status train_network(const training *job, trained_network *result);
+[[nodiscard]] training_status train_network(const training *job, trained_network *result);
 
 /* About the most memory that `train_network` will take. It does not read `data` or `backend`. */
 int64_t training_bytes(const training *job);
