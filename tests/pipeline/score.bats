@@ -49,6 +49,8 @@ scored() { score "${@:2}" 2>messages | jq -cr "$1"; }
     check score_pictures split/test 3 4 3
     [[ $(scored '[.split, .classes[].count]' "$RUN" split) == '["test",0,3,4]' ]]
     grep "own test split" messages
+    for list in train test; do (cd split && find $list -name '*.png' >$list.txt); done
+    [[ $(scored '[.split, .classes[].count]' "$RUN" split/train.txt) == '["test",0,3,4]' ]]
     sample-model "$(data_file "$(sample-data mnist data --size 12)")" digits.safetensors
     make -s -C "$ROOT" -o tools score MODEL="$PWD/digits.safetensors" DATA=mnist DATA_DIR="$PWD/data" \
         DATA_SERVER=http://127.0.0.1:1 >digits.json

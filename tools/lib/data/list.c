@@ -73,7 +73,7 @@ static bool parse_parts(label_list *list, const tree *files, int index, const re
     if (!parse_part(first, files, index, SPLIT_TRAINING) ||
         !list_columns_find(&first->table, job->labels, &first->columns))
         return false;
-    if (job->model || first->columns.split >= 0)
+    if (first->columns.split >= 0)
         return true;
     for (split_kind split = SPLIT_VALIDATION; split < SPLIT_NONE; split++) {
         int i = 0;
