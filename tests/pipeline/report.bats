@@ -56,7 +56,7 @@ setup() {
 }
 
 @test "uneven classes are headlined by balanced accuracy, with the baseline and the copies" {
-    jq '.balanced = true | .test_accuracy = 0.987 | .test_score += {accuracy: 0.961, left_out: 7,
+    jq '.balanced = true | .with_copies_accuracy = 0.987 | .test_score += {accuracy: 0.961, left_out: 7,
         groups: 40, balanced_accuracy: 0.612, balanced_accuracy_interval: [0.45, 0.75],
         baseline_accuracy: 0.95, baseline_balanced_accuracy: 0.5, calibration_error: 0.021}
         | .test_score.classes[0] += {name: "<i>", count: 5, recall: 0.2, precision: null}' \

@@ -78,7 +78,9 @@ counted() {
     # Wilson's interval for 15 trials.
     jq -e '.test_score | (1.959964 * 1.959964 / 15) as $z | .accuracy as $p |
         (($p + $z / 2 - ($z * ($p * (1 - $p) + $z / 4) | sqrt)) / (1 + $z) - .accuracy_interval[0] | fabs) < 1e-4' out/summary.json
-    jq -e '.test_images == 80' out/summary.json
+    all=$(awk -F, 'NR > 1 { right += $2 == $3 } END { print right }' out/predictions.csv)
+    jq -e ".test_images == 80 and (.test_accuracy * 60 | round) == $right and
+        (.with_copies_accuracy * 80 | round) == $all" out/summary.json
 }
 
 @test "other test labels and test pictures leave the history and the model as they were" {

@@ -88,7 +88,8 @@ bool file_write(const char *path, const void *bytes, size_t size) {
 }
 
 char *file_read(const char *path, size_t *size) {
-    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
+    const bool is_standard = strcmp(path, "-") == 0;
+    FILE *stream = is_standard ? stdin : fopen(path, "rbe");
     if (!stream) {
         fail_on("read", path);
         return nullptr;
@@ -106,7 +107,7 @@ char *file_read(const char *path, size_t *size) {
         free(bytes);
         bytes = nullptr;
     }
-    if (stream != stdin)
+    if (!is_standard)
         fclose(stream);
     if (size)
         *size = length;

@@ -51,7 +51,7 @@ phrase page_share(double value) {
 }
 
 static bool has_model(const record *run) {
-    return !isnan(run->summary.test.top1.value);
+    return !isnan(run->summary.final_epochs);
 }
 
 static void put_result(FILE *page, const record *run) {

@@ -86,7 +86,7 @@ void page_put_headline(FILE *page, const record *run) {
     }
     put_headline(page, &card, run->summary.balanced);
     put_range(page, &card, run->summary.balanced);
-    put_copies(page, &card, run->summary.test.top1.value);
+    put_copies(page, &card, run->summary.test_with_copies.top1.value);
 }
 
 void page_put_classes(FILE *page, const record *run) {

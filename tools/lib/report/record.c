@@ -23,6 +23,7 @@ static const official_set OFFICIAL[] = {
 };
 
 static const run_summary NO_SUMMARY = {.parameters = NAN,
+                                       .final_epochs = NAN,
                                        .fitness = NAN,
                                        .validation = {NOT_MEASURED, NOT_MEASURED},
                                        .test = {NOT_MEASURED, NOT_MEASURED},

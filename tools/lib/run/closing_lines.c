@@ -41,7 +41,7 @@ static void print_copies(const run_summary *summary) {
         printf("%-20s %d of %.0f test pictures have a copy among the training or validation "
                "pictures\n%-20s and are left out; with them it would be %.2f%%\n",
                "  copies", card->left_out, summary->test_images, "",
-               100 * by_metric(summary->test, summary->balanced).value);
+               100 * by_metric(summary->test_with_copies, summary->balanced).value);
     if (card->groups < card->pictures)
         printf("%-20s the interval counts %d test pictures as %d groups of copies\n", "  groups",
                card->pictures, card->groups);
@@ -51,7 +51,8 @@ static void print_test(const run_summary *summary) {
     const scorecard *card = &summary->test_score;
     if (card->left_out && !card->pictures)
         printf("%-20s unknown, as no test picture is new to the model\n", "test accuracy");
-    print_share("test accuracy", summary_headline(summary), metric_remark(summary));
+    print_share("test accuracy", by_metric(summary->test, summary->balanced),
+                metric_remark(summary));
     print_copies(summary);
     if (!card->pictures)
         return;

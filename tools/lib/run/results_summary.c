@@ -109,6 +109,11 @@ static scorecard score_predictions(const job_result *result, const dataset *data
     return card;
 }
 
+static accuracy_pair accuracies_of(const scorecard *card) {
+    return (accuracy_pair){{card->accuracy, card->accuracy_interval},
+                           {card->balanced_accuracy, card->balanced_accuracy_interval}};
+}
+
 static bool add_model(run_summary *summary, const run_results *results, const dataset *data) {
     model kept;
     if (!model_load(&kept, results_model_path(results).text))
@@ -121,13 +126,13 @@ static bool add_model(run_summary *summary, const run_results *results, const da
     summary->final_epochs = results->final.rows->spec.epochs;
 
     scorecard all = score_predictions(&results->final_result, data, nullptr);
-    summary->test = (accuracy_pair){{all.accuracy, all.accuracy_interval},
-                                    {all.balanced_accuracy, all.balanced_accuracy_interval}};
+    summary->test_with_copies = accuracies_of(&all);
     summary->test_per_output = all.per_output;
     summary->test_images = all.pictures;
     scorecard_free(&all);
     bool *copies = earlier_copies_in(data, data->test);
     summary->test_score = score_predictions(&results->final_result, data, copies);
+    summary->test = accuracies_of(&summary->test_score);
     free(copies);
     return true;
 }
@@ -218,6 +223,7 @@ static run_summary summary_of_settings(const run_settings *settings) {
                          .commit = text_copy(settings->commit),
                          /* What only a model or a search has. */
                          .test = {NOT_MEASURED, NOT_MEASURED},
+                         .test_with_copies = {NOT_MEASURED, NOT_MEASURED},
                          .test_per_output = NAN,
                          .test_images = NAN,
                          .final_epochs = NAN,

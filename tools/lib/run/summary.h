@@ -54,9 +54,10 @@ typedef struct {
     accuracy_pair validation;
 
     /* Of the final model. */
-    accuracy_pair test; /* on all the test pictures */
+    accuracy_pair test;             /* without copies of training pictures */
+    accuracy_pair test_with_copies; /* on all the test pictures */
     double test_per_output, test_images;
-    scorecard test_score; /* without copies of training pictures; no classes in 0.1.0's files */
+    scorecard test_score; /* without those copies; no classes in 0.1.0's files */
     double final_epochs, prediction_flops, temperature, calibration_pictures;
 
     standing_list finalists, random_networks;
@@ -88,14 +89,6 @@ void summary_free(run_summary *summary);
 /* The one of `pair` that the run goes by. */
 static inline measured_share by_metric(accuracy_pair pair, bool balanced) {
     return balanced ? pair.balanced : pair.top1;
-}
-
-/* The test score to show first: by the run's metric, and without copies of training pictures. */
-static inline measured_share summary_headline(const run_summary *summary) {
-    const scorecard *card = &summary->test_score;
-    const accuracy_pair clean = {{card->accuracy, card->accuracy_interval},
-                                 {card->balanced_accuracy, card->balanced_accuracy_interval}};
-    return by_metric(card->class_count ? clean : summary->test, summary->balanced);
 }
 
 void standings_free(standing_list *standings);

@@ -111,6 +111,7 @@ bool summary_write(const char *path, const run_summary *summary) {
     pair_to_json(summary->validation, "validation_", object);
     pair_to_json(summary->random, "random_", object);
     pair_to_json(summary->test, "test_", object);
+    pair_to_json(summary->test_with_copies, "with_copies_", object);
     put(object, "test_score",
         summary->test_score.class_count ? scorecard_to_json(&summary->test_score) : nullptr);
     put(object, "finalists", standings_to_json(&summary->finalists));
@@ -138,6 +139,7 @@ static bool summary_from_json(const cJSON *object, run_summary *summary) {
     summary->validation = pair_from_json("validation_", object);
     summary->random = pair_from_json("random_", object);
     summary->test = pair_from_json("test_", object);
+    summary->test_with_copies = pair_from_json("with_copies_", object);
     summary->finalists = standings_from_json(field(object, "finalists"));
     summary->random_networks = standings_from_json(field(object, "random_networks"));
     const cJSON *methods = field(object, "methods"), *method;
