@@ -38,8 +38,8 @@ static void end_cell(void *bytes, size_t size, void *context) {
     in->table->cells[in->cell_count++] = in->text_size;
     in->text_size += size + 1;
     if (size)
-        fwrite(cell, 1, size, in->text);
-    fputc('\0', in->text);
+        fwrite_unlocked(cell, 1, size, in->text);
+    fputc_unlocked('\0', in->text);
     in->row.cell_count++;
     in->row_has_text |= size > 0;
 }
@@ -233,6 +233,14 @@ const char *csv_text(const csv_table *table, int row, int column) {
 
 bool csv_number(const csv_table *table, int row, int column, double *value) {
     const char *cell = csv_text(table, row, column);
+    /* Most cells are plain counts, which need none of the care below. */
+    if (*cell >= '0' && *cell <= '9') {
+        char *end;
+        const long count = strtol(cell, &end, 10);
+        *value = (double)count;
+        if (!*end && count < LONG_MAX)
+            return true;
+    }
     int line = table->rows[row].line;
     const char mark = mark_in(cell);
     if (mark && mark != table->decimal_mark && could_be_thousands(cell))

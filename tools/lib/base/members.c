@@ -70,12 +70,21 @@ void members_to_json(const member *members, const void *source, cJSON *object, a
     }
 }
 
+/* The field `name`, from `first` up to but without `end`. */
+static const cJSON *json_field_among(const cJSON *first, const cJSON *end, const char *name) {
+    for (; first != end; first = first->next)
+        if (*first->string == *name && strcmp(first->string, name) == 0)
+            return first;
+    return nullptr;
+}
+
 void members_from_json(const member *members, void *target, const cJSON *object) {
-    /* Fields are written in the members' order, so the next one seldom needs a search. */
-    const cJSON *next = cJSON_IsObject(object) ? object->child : nullptr;
+    /* Fields are written in the members' order, so each search starts behind the last find. */
+    const cJSON *first = cJSON_IsObject(object) ? object->child : nullptr, *next = first;
     for (const member *each = members; each->name; each++) {
-        const cJSON *value =
-            next && strcmp(next->string, each->name) == 0 ? next : field(object, each->name);
+        const cJSON *value = json_field_among(next, nullptr, each->name);
+        if (!value)
+            value = json_field_among(first, next, each->name);
         next = value ? value->next : next;
         if (is_text(each))
             set_text(target, each, cJSON_GetStringValue(value));
