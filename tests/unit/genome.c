@@ -250,6 +250,8 @@ static void blocks_hold_the_well_known_networks(void **) {
 }
 
 static void every_genome_of_blocks_is_a_network_and_keeps_its_text(void **) {
+    const network_plan longest_sum = plan_of("stem8-skip8x9-res8x1-max-relu-in100-r1", CIFAR);
+    assert_non_null(plan_find(&longest_sum, LAYER_POINTWISE));
     gsl_rng *rng = random_stream(4, "test", 0, 0);
     for (int round = 0; round < 2000; round++) {
         const network_frame frame = {{1 + random_below(rng, 70), 1 + random_below(rng, 70), 3},

@@ -183,7 +183,8 @@ static void join(builder *self, layer earlier) {
 
 static void add_residual(builder *self, int width, downsampling_kind downsampling) {
     const layer input = self->next;
-    if (downsampling || shape_so_far(self).channels != width)
+    if (downsampling || shape_so_far(self).channels != width ||
+        input.input_count == MAX_LAYER_INPUTS)
         project(self, LAYER_POINTWISE, width, downsampling);
     const layer shortcut = self->next;
     self->next = input;
