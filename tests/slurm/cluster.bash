@@ -120,8 +120,10 @@ job_processes() {
 kill_node() {
     local processes
     mapfile -t processes < <(job_processes "$1")
-    kill -KILL "$(<"$CLUSTER/$1.pid")" "${processes[@]}" 2>/dev/null || true
+    # The node is marked before its jobs die, or Slurm may see them fail by themselves.
+    kill -KILL "$(<"$CLUSTER/$1.pid")" 2>/dev/null || true
     scontrol update NodeName="$1" State=DOWN Reason=test
+    kill -KILL "${processes[@]}" 2>/dev/null || true
 }
 
 stop_cluster() {

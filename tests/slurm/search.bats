@@ -46,8 +46,8 @@ start_search() {
     eventually grep 'ended as CANCELLED' messages
     eventually three_are_running
     kill_node one
+    eventually grep 'ended as NODE_FAIL' messages
     for lock in "${held[@]}"; do flock --unlock "$lock"; done
     wait "$driver" || { cat messages && false; }
-    grep 'ended as NODE_FAIL' messages
     same_ending local slurm
 }
